@@ -1,0 +1,28 @@
+# Each part keeps its own rules in a build.mk. Everything that is built lands under $(BUILD), laid
+# out as an install is: bin/, lib/ and include/.
+VERSION := 0.1.0
+BUILD ?= build
+GCC ?= gcc
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
+EAR_CPPFLAGS := -I. -D_GNU_SOURCE -DEAR_VERSION='"$(VERSION)"'
+EAR_CFLAGS := -std=c11 $(WARNINGS)
+
+.PHONY: all clean
+all:
+
+# PART_FLAGS is set per target by each part.
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) $(EAR_CFLAGS) $(CFLAGS) $(PART_FLAGS) -MMD -MP -c $< -o $@
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+
+include $(wildcard plugin/build.mk runtime/build.mk viewer/build.mk)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
