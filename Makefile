@@ -21,6 +21,7 @@ $(BUILD)/obj/%.o: %.c
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
 include $(wildcard plugin/build.mk runtime/build.mk viewer/build.mk)
+include testsuite/build.mk
 
 clean:
 	rm -rf $(BUILD)
