@@ -1,8 +1,14 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
 # Each part keeps its own rules in a build.mk. Everything that is built lands under $(BUILD), laid
 # out as an install is: bin/, lib/ and include/.
 VERSION := 0.1.0
 BUILD ?= build
 GCC ?= gcc
+MAKEFLAGS += --no-print-directory
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+include mk/deps.mk
+else
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
@@ -11,6 +17,7 @@ EAR_CPPFLAGS := -I. -D_GNU_SOURCE -DEAR_VERSION='"$(VERSION)"'
 EAR_CFLAGS := -std=c11 $(WARNINGS)
 
 .PHONY: all clean
+.DELETE_ON_ERROR:
 all:
 
 # PART_FLAGS is set per target by each part.
@@ -20,10 +27,13 @@ $(BUILD)/obj/%.o: %.c
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
-include $(wildcard plugin/build.mk runtime/build.mk viewer/build.mk)
-include testsuite/build.mk
+include $(wildcard plugin/build.mk runtime/build.mk viewer/build.mk examples/*/build.mk)
+include $(wildcard testsuite/*/build.mk) testsuite/build.mk
+include mk/install.mk mk/lint.mk
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+endif

@@ -1,0 +1,57 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Installs the Debian packages that are missing. Where there is no apt, names them.
+set -euo pipefail
+
+gcc=${GCC:-gcc}
+packages=(
+    gcc g++ make binutils pkg-config libgmp-dev
+    libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
+    dejagnu tcllib tmux xz-utils jq
+    clang-format clang-tidy libomp-dev shellcheck
+)
+lists_updated=false
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+apt_get() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+}
+
+install_missing() {
+    local package missing=()
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        echo "make deps: there is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+        exit 1
+    fi
+    echo "Installing ${missing[*]}"
+    # One unreachable source fails the update, though the others may have all that we need.
+    $lists_updated || apt_get update || true
+    lists_updated=true
+    apt_get install --yes --no-install-recommends "${missing[@]}"
+}
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This system has no apt. Install GCC's plugin headers (often gcc-plugin-devel) and its"
+    echo "equivalents of these Debian packages: ${packages[*]}"
+    exit 0
+fi
+
+# The plugin headers must match the compiler, which may itself have to be installed first.
+install_missing "${packages[@]}"
+if ! version=$("$gcc" -dumpversion); then
+    echo "make deps: cannot run GCC=$gcc; install that compiler first" >&2
+    exit 1
+fi
+if [[ ! -e $("$gcc" -print-file-name=plugin)/include/gcc-plugin.h ]]; then
+    install_missing "gcc-${version%%.*}-plugin-dev"
+fi
