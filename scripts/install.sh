@@ -5,6 +5,7 @@
 # build tree and leaves alone the folders that were there before.
 set -euo pipefail
 umask 022
+: "${BUILD:?}" "${GCC:?}" "${PREFIX:?}"
 
 prefix=$(realpath --canonicalize-missing --no-symlinks "${PREFIX/#\~/$HOME}")
 root=${DESTDIR:-}

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+SPMV_SOURCES := $(addprefix examples/spmv/,spmv.c csr.c market.c)
+SPMV_HEADERS := $(wildcard examples/spmv/*.h)
+CHECK_PROGRAMS += $(BUILD)/examples/spmv $(BUILD)/examples/spmv-plain
+
+$(BUILD)/examples/spmv: $(SPMV_SOURCES) $(SPMV_HEADERS) $(BUILD)/lib/eartrace.so
+	@mkdir -p $(@D)
+	$(GCC) -O2 -fopenmp -fplugin=$(BUILD)/lib/eartrace.so $(WARNINGS) $(SPMV_SOURCES) -o $@
+
+$(BUILD)/examples/spmv-plain: $(SPMV_SOURCES) $(SPMV_HEADERS)
+	@mkdir -p $(@D)
+	$(GCC) -O2 -fopenmp $(WARNINGS) -Wno-unknown-pragmas $(SPMV_SOURCES) -o $@
+
+DEMO_TRACE ?= trace.ear
+
+.PHONY: demo
+demo: all $(BUILD)/examples/spmv
+	EAR_OUTPUT=$(DEMO_TRACE) $(BUILD)/examples/spmv $(if $(MATRIX),"$(MATRIX)")
+	$(BUILD)/bin/earview report $(DEMO_TRACE)
+	@printf '\nTo explore the trace, type:\n    %s\n' '$(BUILD)/bin/earview-tui $(DEMO_TRACE)'
