@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# make bench [BENCH='overhead compile latency totals'] [KERNELS='csr-3 sort'] [ROUNDS=N]
+# Each part's script lists its other settings. Measurements are kept in $(BUILD)/bench/PART/.
+BENCH ?= overhead compile latency totals
+
+.PHONY: bench
+bench: export PROJECT_FLAGS = $(EAR_CPPFLAGS) $(EAR_CFLAGS)
+bench: all
+	@for part in $(BENCH); do \
+	    BUILD='$(abspath $(BUILD))' GCC='$(GCC)' testsuite/bench/$$part.sh || exit; \
+	done
