@@ -3,7 +3,7 @@
 
 # Runs make in the checkout, on the tree as it is already built.
 proc run_make {args} {
-    run_in $::top MAKEFLAGS= make --assume-old=all BUILD=$::BUILD GCC=$::GCC {*}$args
+    run_in $::top MAKEFLAGS= MAKELEVEL= make --assume-old=all BUILD=$::BUILD GCC=$::GCC {*}$args
 }
 
 proc check_succeeds {name result} {
