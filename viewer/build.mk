@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
+    support trace query report))))
+VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -lm
+
+all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui
+
+# Decoding is a few simple loops over whole columns.
+$(call objects,viewer/trace/decoder.c): PART_FLAGS := -ftree-vectorize
+
+$(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
+$(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
+$(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
+
+TRACE_GENERATOR := $(BUILD)/check/make-trace
+CHECK_PROGRAMS += $(TRACE_GENERATOR)
+$(TRACE_GENERATOR): $(call objects,$(wildcard testsuite/eartrace.viewer/*.c) \
+    runtime/trace/encode.c runtime/trace/samples.c)
+
+$(BUILD)/bin/earview $(BUILD)/bin/earview-tui $(TRACE_GENERATOR):
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(VIEWER_LIBS) -o $@

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* earview: reports on a trace, for people and for scripts. */
+#include "viewer/report/command.h"
+#include "viewer/support/text.h"
+
+static const struct command *const commands[] = {&report_command, &info_command};
+
+static void print_help(FILE *out)
+{
+    fputs("Usage: earview COMMAND [OPTIONS] [TRACE]\n\nCommands:\n", out);
+    for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
+        fprintf(out, "  %-8s %s\n", commands[index]->name, commands[index]->summary);
+    fputs("\n'earview COMMAND --help' lists a command's options.\n"
+          "earview-tui explores a trace on the screen.\n",
+          out);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_TROUBLE;
+    }
+    const char *name = argv[1];
+    for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
+        if (text_equal(name, commands[index]->name))
+            return command_main(commands[index], argc - 1, argv + 1);
+
+    if (text_equal(name, "--help") || text_equal(name, "-h") || text_equal(name, "help"))
+        print_help(stdout);
+    else if (text_equal(name, "--version"))
+        print_version();
+    else
+        return command_finish(xasprintf("unknown command '%s'; try --help", name));
+    return command_finish(NULL);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/query/ranges.h"
+
+static int compare_ranges(const void *a, const void *b)
+{
+    return COMPARE(((const struct range *)a)->first, ((const struct range *)b)->first);
+}
+
+void ranges_normalize(range_list *ranges)
+{
+    LIST_SORT(*ranges, compare_ranges);
+    size_t kept = 0;
+    for (size_t index = 0; index < ranges->count; index++) {
+        struct range next = ranges->items[index];
+        struct range *last = kept ? &ranges->items[kept - 1] : NULL;
+        if (last && (next.first <= last->last || next.first - 1 == last->last))
+            last->last = MAX(last->last, next.last);
+        else
+            ranges->items[kept++] = next;
+    }
+    ranges->count = kept;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/report/command.h"
+
+#include <err.h>
+#include <errno.h>
+#include <locale.h>
+#include <string.h>
+
+#include "viewer/support/text.h"
+
+/* Takes over `message`, which may quote a path or an argument. */
+static void complain(char *message)
+{
+    text_sanitize(message, false);
+    warnx("%s", message);
+    free(message);
+}
+
+static char *run_on_trace(const struct command *command, struct options *options)
+{
+    struct trace trace;
+    char *error = trace_open(&trace, options->path);
+    if (error)
+        return error;
+    error = command->run(&trace, options);
+
+    fflush(stdout);
+    char *warning = trace_warning(&trace);
+    if (warning)
+        complain(reconcat(warning, options->path, ": ", warning, NULL));
+    trace_close(&trace);
+    return error;
+}
+
+void print_version(void)
+{
+    printf("%s (eartrace) %s\n", program_invocation_short_name, EAR_VERSION);
+}
+
+int command_finish(char *error)
+{
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        error = xasprintf("cannot write the output: %s", strerror(errno));
+    if (!error)
+        return EXIT_SUCCESS;
+    complain(error);
+    return EXIT_TROUBLE;
+}
+
+int command_main(const struct command *command, int argc, char **argv)
+{
+    /* Characters only: numbers keep their decimal point. */
+    setlocale(LC_CTYPE, "");
+    struct options options;
+    char *error = options_parse(&options, command->option_groups, argc, argv);
+    if (!error && options.help) {
+        printf("Usage: %s\n%s\nTRACE is trace.ear if left out.\n", command->usage,
+               command->summary);
+        options_print_help(command->option_groups, stdout);
+    } else if (!error && options.version) {
+        print_version();
+    } else if (!error) {
+        error = run_on_trace(command, &options);
+    }
+    filter_clear(&options.filter);
+    return command_finish(error);
+}

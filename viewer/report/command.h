@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What every command does around its own work: options, the trace, messages and exit status. */
+#ifndef EARVIEW_REPORT_COMMAND_H
+#define EARVIEW_REPORT_COMMAND_H
+
+#include "viewer/report/options.h"
+
+#define EXIT_TROUBLE 2
+
+struct command {
+    const char *name, *summary;
+    const char *usage;
+    unsigned option_groups;
+    /* Returns NULL, or an error message that the caller frees. */
+    char *(*run)(struct trace *trace, struct options *options);
+};
+
+extern const struct command report_command, info_command;
+
+/* argv[0] is the command's name. Returns the exit status. */
+int command_main(const struct command *command, int argc, char **argv);
+
+void print_version(void);
+
+/* Prints and frees `error`, if there is one, and checks that the output was written. Returns the
+   exit status. */
+int command_finish(char *error);
+
+#endif

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/report/records.h"
+
+#include <csv.h>
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+#include "viewer/report/readable.h"
+
+/* Means and shares keep four decimals; the other reals are whole. */
+static double rounded(struct value value)
+{
+    return value.kind >= VALUE_MEAN ? round(value.real * 1e4) / 1e4 : round(value.real);
+}
+
+static void csv_write_text(const char *text, FILE *out)
+{
+    /* A spreadsheet would run such a text as a formula, even in quotes. */
+    bool formula = strspn(text + strspn(text, " "), "=+-@") > 0;
+    char *safe = concat(formula ? "'" : "", text, NULL);
+    if (strpbrk(safe, ",\";"))
+        csv_fwrite(out, safe, strlen(safe));
+    else
+        fputs(safe, out);
+    free(safe);
+}
+
+static void csv_write_value(struct value value, FILE *out)
+{
+    if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
+        csv_write_text(READABLE(value), out);
+    else if (value.kind == VALUE_BOOLEAN)
+        fputs(value.integer ? "true" : "false", out);
+    else if (value.kind >= VALUE_ESTIMATE)
+        fprintf(out, value.kind >= VALUE_MEAN ? "%.15g" : "%.0f", rounded(value));
+    else if (value.kind != VALUE_UNKNOWN)
+        fprintf(out, "%" PRIu64, value.integer);
+}
+
+void csv_write_names(const fact_list *record, FILE *out)
+{
+    for (size_t index = 0; index < record->count; index++) {
+        csv_write_text(record->items[index].name, out);
+        fputc(index + 1 < record->count ? ',' : '\n', out);
+    }
+}
+
+void csv_write_values(const fact_list *record, FILE *out)
+{
+    for (size_t index = 0; index < record->count; index++) {
+        csv_write_value(record->items[index].value, out);
+        fputc(index + 1 < record->count ? ',' : '\n', out);
+    }
+}
+
+static json_t *to_json(struct value value)
+{
+    if (value.kind == VALUE_UNKNOWN)
+        return json_null();
+    if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
+        return json_string(READABLE(value));
+    if (value.kind == VALUE_BOOLEAN)
+        return json_boolean(value.integer);
+    if (value.kind < VALUE_ESTIMATE)
+        return value.integer <= INT64_MAX ? json_integer((json_int_t)value.integer)
+                                          : json_real((double)value.integer);
+    double number = rounded(value);
+    return value.kind < VALUE_MEAN && fabs(number) < 0x1p63 ? json_integer((json_int_t)number)
+                                                            : json_real(number);
+}
+
+void json_write_record(const fact_list *record, bool indented, FILE *out)
+{
+    json_t *object = json_object();
+    for (size_t index = 0; index < record->count; index++)
+        json_object_set_new(object, record->items[index].name, to_json(record->items[index].value));
+    json_dumpf(object, out, JSON_REAL_PRECISION(15) | (indented ? JSON_INDENT(2) : 0));
+    json_decref(object);
+}

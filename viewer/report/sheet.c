@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/report/sheet.h"
+
+#include "viewer/report/readable.h"
+#include "viewer/support/text.h"
+
+/* A longer text is printed whole, but does not widen the other rows. */
+#define WIDEST_PADDING 48
+
+void sheet_free(struct sheet *sheet)
+{
+    for (size_t column = 0; column < sheet->column_count; column++) {
+        free(sheet->columns[column].title);
+        free(sheet->columns[column].subtitle);
+        for (size_t row = 0; row < sheet->rows.count; row++)
+            free(sheet->rows.items[row].cells[column]);
+    }
+    free(sheet->rows.items);
+    *sheet = (struct sheet){0};
+}
+
+static char *place_in(struct sheet_column *column, const char *text)
+{
+    if (!text)
+        return NULL;
+    int width = text_width(text);
+    column->width = MAX(column->width, width);
+    return xstrdup(text);
+}
+
+void sheet_add_column(struct sheet *sheet, const char *title, const char *subtitle, bool numeric)
+{
+    struct sheet_column *column = &sheet->columns[sheet->column_count++];
+    column->title = place_in(column, title);
+    column->subtitle = place_in(column, subtitle);
+    column->numeric = numeric;
+}
+
+void sheet_add_result_column(struct sheet *sheet, const struct trace *trace, enum column column)
+{
+    const struct column_definition *definition = &column_definitions[column];
+    char *title = column == MEASURE_LATENCY
+                      ? xasprintf("%s (%s)", definition->name, latency_unit(trace))
+                      : xstrdup(definition->name);
+    sheet_add_column(sheet, title, definition->evidence, column_is_numeric(column));
+    free(title);
+}
+
+void sheet_add_row(struct sheet *sheet)
+{
+    LIST_ADD(sheet->rows, (struct sheet_row){0});
+}
+
+void sheet_add_text(struct sheet *sheet, const char *text)
+{
+    struct sheet_row *row = &sheet->rows.items[sheet->rows.count - 1];
+    row->cells[row->count] = place_in(&sheet->columns[row->count], text);
+    row->count++;
+}
+
+void sheet_add_value(struct sheet *sheet, struct value value)
+{
+    sheet_add_text(sheet, READABLE(value));
+}
+
+void sheet_add_facts(struct sheet *sheet, const struct trace *trace)
+{
+    sheet_add_column(sheet, NULL, NULL, false);
+    sheet_add_column(sheet, NULL, NULL, false);
+    fact_list facts = run_facts(trace);
+    for (size_t index = 0; index < facts.count; index++) {
+        const struct fact *fact = &facts.items[index];
+        const char *value = fact->value.kind == VALUE_UNKNOWN ? "unknown" : READABLE(fact->value);
+        char *text = fact->note ? xasprintf("%s (%s)", value, fact->note) : xstrdup(value);
+        sheet_add_row(sheet);
+        sheet_add_text(sheet, fact->name);
+        sheet_add_text(sheet, text);
+        free(text);
+    }
+    free(facts.items);
+}
+
+/* Prints nothing if every cell is blank. */
+static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out)
+{
+    int spaces = 0;
+    bool printed = false;
+    for (size_t index = 0; index < sheet->column_count; index++) {
+        const struct sheet_column *column = &sheet->columns[index];
+        const char *text = cells[index];
+        int padding = MIN(column->width, WIDEST_PADDING) - (text ? text_width(text) : 0);
+        padding = MAX(padding, 0);
+        spaces += column->numeric ? padding : 0;
+        if (text) {
+            fprintf(out, "%*s%s", spaces, "", text);
+            spaces = 0;
+            printed = true;
+        }
+        spaces += SHEET_GAP + (column->numeric ? 0 : padding);
+    }
+    if (printed)
+        fputc('\n', out);
+}
+
+void sheet_print(const struct sheet *sheet, FILE *out)
+{
+    struct sheet_row titles = {0};
+    struct sheet_row subtitles = {0};
+    for (size_t index = 0; index < sheet->column_count; index++) {
+        titles.cells[index] = sheet->columns[index].title;
+        subtitles.cells[index] = sheet->columns[index].subtitle;
+    }
+    print_cells(sheet, titles.cells, out);
+    print_cells(sheet, subtitles.cells, out);
+    for (size_t index = 0; index < sheet->rows.count; index++)
+        print_cells(sheet, sheet->rows.items[index].cells, out);
+}

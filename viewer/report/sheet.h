@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A table of finished texts, which is printed as a report or drawn as a screen. */
+#ifndef EARVIEW_REPORT_SHEET_H
+#define EARVIEW_REPORT_SHEET_H
+
+#include <stdio.h>
+
+#include "viewer/query/facts.h"
+#include "viewer/query/query.h"
+
+#define SHEET_MAX_COLUMNS (COLUMN_COUNT + 2)
+#define SHEET_GAP 2
+
+struct sheet_column {
+    char *title, *subtitle; /* either can be NULL */
+    int width;              /* of its widest text */
+    bool numeric;           /* aligned right, and never cut */
+};
+
+struct sheet_row {
+    char *cells[SHEET_MAX_COLUMNS]; /* NULL is blank */
+    size_t count;
+};
+
+/* A zeroed sheet is empty. All texts are copied. */
+struct sheet {
+    size_t column_count;
+    struct sheet_column columns[SHEET_MAX_COLUMNS];
+    LIST(struct sheet_row) rows;
+};
+
+void sheet_free(struct sheet *sheet);
+
+void sheet_add_column(struct sheet *sheet, const char *title, const char *subtitle, bool numeric);
+
+/* Adds a column of a result, headed with its unit and with whether it is measured or estimated. */
+void sheet_add_result_column(struct sheet *sheet, const struct trace *trace, enum column column);
+
+void sheet_add_row(struct sheet *sheet);
+
+/* These fill the next cell of the last row. */
+void sheet_add_text(struct sheet *sheet, const char *text);
+void sheet_add_value(struct sheet *sheet, struct value value);
+
+/* Fills an empty sheet with the facts of a run, one a row. */
+void sheet_add_facts(struct sheet *sheet, const struct trace *trace);
+
+void sheet_print(const struct sheet *sheet, FILE *out);
+
+#endif

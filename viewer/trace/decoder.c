@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/trace/decoder.h"
+
+#include <string.h>
+#include <zstd.h>
+
+#include "viewer/support/text.h"
+
+#define TEXT_COLUMNS                                                                               \
+    (COLUMN(NAME) | COLUMN(TEXT) | COLUMN(FUNCTION) | COLUMN(FILE) | COLUMN(DIRECTORY) |           \
+     COLUMN(FIELD) | COLUMN(INLINE_STACK))
+
+_Static_assert(EAR_COLUMN_LIMIT < 64, "a column_set has a bit for each column");
+
+/* Every buffer has the size of the format's limit; pages that are never used cost nothing. */
+struct decoder {
+    struct trace_file *file;
+    ZSTD_DCtx *decompressor;
+    const struct chunk *chunk;
+    column_set loaded;
+    uint64_t values[EAR_COLUMN_LIMIT][EAR_MAX_ROWS]; /* for a text column, offsets in `texts` */
+    uint64_t zeros[EAR_MAX_ROWS];
+    char *texts[EAR_COLUMN_LIMIT];
+    unsigned char plane[EAR_MAX_ROWS];
+    unsigned char stored[ZSTD_COMPRESSBOUND(EAR_MAX_TEXT_BYTES)];
+};
+
+struct decoder *decoder_new(struct trace_file *file)
+{
+    struct decoder *decoder = xcalloc(1, sizeof *decoder);
+    decoder->file = file;
+    decoder->decompressor = ZSTD_createDCtx();
+    if (!decoder->decompressor)
+        xmalloc_failed(sizeof *decoder);
+    return decoder;
+}
+
+void decoder_free(struct decoder *decoder)
+{
+    for (size_t id = 0; id < EAR_COLUMN_LIMIT; id++)
+        free(decoder->texts[id]);
+    ZSTD_freeDCtx(decoder->decompressor);
+    free(decoder);
+}
+
+static bool read_stored(struct decoder *decoder, const struct ear_column_header *column)
+{
+    const struct chunk *chunk = decoder->chunk;
+    uint64_t offset = chunk->data_start;
+    for (const struct ear_column_header *before = chunk->columns; before < column; before++)
+        offset += before->data_size;
+    return column->data_size <= sizeof decoder->stored &&
+           offset + column->data_size <= chunk->end &&
+           trace_file_read(decoder->file, offset, decoder->stored, column->data_size);
+}
+
+static bool decode_texts(struct decoder *decoder, const struct ear_column_header *column)
+{
+    if (column->coding != EAR_CODING_TEXT || !read_stored(decoder, column))
+        return false;
+    if (!decoder->texts[column->id])
+        decoder->texts[column->id] = xmalloc(EAR_MAX_TEXT_BYTES);
+    char *texts = decoder->texts[column->id];
+    size_t size = ZSTD_decompressDCtx(decoder->decompressor, texts, EAR_MAX_TEXT_BYTES,
+                                      decoder->stored, column->data_size);
+    if (ZSTD_isError(size) || size != (uint64_t)column->max)
+        return false;
+
+    size_t offset = 0;
+    for (uint32_t row = 0; row < decoder->chunk->header.rows; row++) {
+        size_t length = strnlen(texts + offset, size - offset);
+        if (offset + length == size)
+            return false;
+        text_sanitize(texts + offset, column->id == EAR_COLUMN_INLINE_STACK);
+        decoder->values[column->id][row] = offset;
+        offset += length + 1;
+    }
+    return true;
+}
+
+static bool join_planes(struct decoder *decoder, const struct ear_column_header *column)
+{
+    size_t rows = decoder->chunk->header.rows;
+    uint64_t *values = decoder->values[column->id];
+    memset(values, 0, rows * sizeof *values);
+
+    size_t offset = 0;
+    for (unsigned plane = 0; plane < column->width; plane++) {
+        const unsigned char *frame = decoder->stored + offset;
+        size_t size = ZSTD_findFrameCompressedSize(frame, column->data_size - offset);
+        if (ZSTD_isError(size) ||
+            ZSTD_decompressDCtx(decoder->decompressor, decoder->plane, rows, frame, size) != rows)
+            return false;
+        for (size_t row = 0; row < rows; row++)
+            values[row] |= (uint64_t)decoder->plane[row] << 8 * plane;
+        offset += size;
+    }
+    return true;
+}
+
+static uint64_t unzigzag(uint64_t coded)
+{
+    return coded >> 1 ^ -(coded & 1);
+}
+
+static void undo_site_delta(uint64_t *values, const uint64_t *sites, size_t rows, uint64_t min)
+{
+    uint64_t latest[EAR_SITE_CONTEXTS];
+    for (size_t site = 0; site < EAR_SITE_CONTEXTS; site++)
+        latest[site] = min;
+    for (size_t row = 0; row < rows; row++)
+        values[row] = latest[sites[row] % EAR_SITE_CONTEXTS] += unzigzag(values[row]);
+}
+
+static bool decode_integers(struct decoder *decoder, const struct ear_column_header *column)
+{
+    if (column->coding >= EAR_CODING_TEXT || column->width > sizeof(uint64_t) ||
+        !read_stored(decoder, column) || !join_planes(decoder, column))
+        return false;
+
+    size_t rows = decoder->chunk->header.rows;
+    uint64_t *values = decoder->values[column->id];
+    uint64_t base = (uint64_t)column->min;
+    if (column->coding == EAR_CODING_PLAIN || column->width == 0) {
+        for (size_t row = 0; row < rows; row++)
+            values[row] += base;
+    } else if (column->coding == EAR_CODING_DELTA) {
+        for (size_t row = 0; row < rows; row++)
+            values[row] = base += unzigzag(values[row]);
+    } else if (decoder->loaded & COLUMN(SITE)) {
+        undo_site_delta(values, decoder->values[EAR_COLUMN_SITE], rows, base);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool load_column(struct decoder *decoder, const struct ear_column_header *column)
+{
+    if (!column || decoder->loaded & COLUMN_SET(column->id))
+        return true;
+    bool decoded = TEXT_COLUMNS & COLUMN_SET(column->id) ? decode_texts(decoder, column)
+                                                         : decode_integers(decoder, column);
+    if (decoded)
+        decoder->loaded |= COLUMN_SET(column->id);
+    return decoded;
+}
+
+bool decoder_load(struct decoder *decoder, struct chunk *chunk, column_set columns)
+{
+    if (decoder->chunk != chunk)
+        decoder->loaded = 0;
+    decoder->chunk = chunk;
+
+    for (size_t index = 0; index < chunk->header.columns && !chunk->unreadable; index++) {
+        const struct ear_column_header *column = &chunk->columns[index];
+        if (column->id >= EAR_COLUMN_LIMIT || !(columns & COLUMN_SET(column->id)))
+            continue;
+        bool needs_sites = column->coding == EAR_CODING_SITE_DELTA && column->width > 0;
+        if ((needs_sites && !load_column(decoder, chunk_column(chunk, EAR_COLUMN_SITE))) ||
+            !load_column(decoder, column))
+            trace_file_reject(decoder->file, chunk);
+    }
+    return !chunk->unreadable;
+}
+
+column_set decoder_columns(const struct decoder *decoder)
+{
+    return decoder->loaded;
+}
+
+const uint64_t *decoder_values(const struct decoder *decoder, enum ear_column_id id)
+{
+    return decoder->loaded & COLUMN_SET(id) ? decoder->values[id] : decoder->zeros;
+}
+
+uint64_t decoder_value(const struct decoder *decoder, enum ear_column_id id, uint32_t row)
+{
+    return decoder->loaded & COLUMN_SET(id) ? decoder->values[id][row] : NOT_KNOWN;
+}
+
+const char *decoder_text(const struct decoder *decoder, enum ear_column_id id, uint32_t row)
+{
+    if (!(decoder->loaded & TEXT_COLUMNS & COLUMN_SET(id)))
+        return NULL;
+    const char *text = decoder->texts[id] + decoder->values[id][row];
+    return *text ? text : NULL;
+}

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The list of single events, and the details of one. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "viewer/report/readable.h"
+#include "viewer/tui/app.h"
+
+#define MAX_EVENTS 10000
+
+static const char *kind_of(const struct event *event)
+{
+    if (event->flags == NOT_KNOWN)
+        return NULL;
+    return event->flags & EAR_SAMPLE_STORE ? "store" : "load";
+}
+
+static char *time_of(const struct event *event)
+{
+    if (event->time == NOT_KNOWN)
+        return xstrdup("-");
+    return xasprintf("%" PRIu64 ".%09" PRIu64, event->time / 1000000000, event->time % 1000000000);
+}
+
+static char *element_of(struct app *app, const struct event *event)
+{
+    uint64_t first = event->place.address;
+    uint64_t last = event->size - 1 < NOT_KNOWN - first ? first + event->size - 1 : first;
+    return elements_label(app->elements, event->place.object, (struct range){first, last},
+                          (struct range){first, first});
+}
+
+/* Takes over `text`. */
+static void add_own_text(struct sheet *sheet, char *text)
+{
+    sheet_add_text(sheet, text);
+    free(text);
+}
+
+static void load_list(struct app *app, struct view *view, const struct selection *selection)
+{
+    static const enum column plain_columns[] = {KEY_THREAD,        KEY_CORE,    KEY_LINE,
+                                                DETAIL_EXPRESSION, KEY_ADDRESS, KEY_INSTRUCTION};
+    struct grid *grid = &view->grid;
+    bool slowest = view->event_order == EVENTS_SLOWEST;
+    grid_add_column(grid, "time", "seconds", true, IMPORTANCE_HIGH);
+    grid_add_column(grid, "data", NULL, false, IMPORTANCE_ESSENTIAL);
+    grid_add_column(grid, "kind", NULL, false, IMPORTANCE_HIGH);
+    grid_add_result_column(grid, app->trace, MEASURE_LATENCY, IMPORTANCE_HIGH);
+    grid->marked_column = slowest ? grid->sheet.column_count : 1;
+    for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
+        grid_add_result_column(grid, app->trace, plain_columns[index], IMPORTANCE_LOW);
+
+    view->events = find_events(app->trace, selection, view->event_order, view->reverse, MAX_EVENTS);
+    for (size_t item = 0; item < view->events.kept.count; item++) {
+        const struct event *event = &view->events.kept.items[item];
+        grid_add_line(grid, (struct grid_line){.item = item});
+        add_own_text(&grid->sheet, time_of(event));
+        add_own_text(&grid->sheet, element_of(app, event));
+        sheet_add_value(&grid->sheet, text_value(kind_of(event)));
+        sheet_add_value(&grid->sheet, real_value(VALUE_READING, event->latency));
+        for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
+            sheet_add_value(&grid->sheet, place_value(&event->place, plain_columns[index]));
+    }
+
+    static const char *const orders[2][2] = {{"earliest", "latest"}, {"slowest", "fastest"}};
+    const char *order = orders[slowest][view->reverse];
+    uint64_t count = view->events.selected;
+    view->summary =
+        count > MAX_EVENTS
+            ? xasprintf("%s %s of %s events", order, READABLE_INTEGER(VALUE_COUNT, MAX_EVENTS),
+                        READABLE_INTEGER(VALUE_COUNT, count))
+            : xasprintf("%s event%s, %s first", READABLE_INTEGER(VALUE_COUNT, count), plural(count),
+                        order);
+}
+
+static void enter(struct app *app, struct view *view, size_t item)
+{
+    app_push(app, &event_screen, xstrdup("event"))->event = view->events.kept.items[item];
+}
+
+static void sort(struct view *view)
+{
+    view->event_order = view->event_order == EVENTS_EARLIEST ? EVENTS_SLOWEST : EVENTS_EARLIEST;
+}
+
+static const struct place *listed_place(const struct view *view, size_t item)
+{
+    return &view->events.kept.items[item].place;
+}
+
+const struct screen events_screen = {
+    .name = "Events",
+    .load = load_list,
+    .enter = enter,
+    .sort = sort,
+    .place = listed_place,
+    .legend = "All measured. The timer is coarse: one latency can be far off, even below 0."};
+
+/* The remark is left out where the value is not known. */
+static void add_detail(struct grid *grid, const char *name, struct value value, const char *remark)
+{
+    grid_add_line(grid, (struct grid_line){0});
+    sheet_add_text(&grid->sheet, name);
+    add_own_text(&grid->sheet,
+                 concat(READABLE(value), value.kind == VALUE_UNKNOWN ? "" : remark, NULL));
+}
+
+/* Takes over `text`. */
+static void add_own_detail(struct grid *grid, const char *name, char *text, const char *remark)
+{
+    add_detail(grid, name, text_value(text), remark);
+    free(text);
+}
+
+static void add_inline_stack(struct grid *grid, const char *stack)
+{
+    char *frames = xstrdup(stack ? stack : "-");
+    char *rest = NULL;
+    const char *name = "inline stack";
+    for (char *frame = strtok_r(frames, "\n", &rest); frame; frame = strtok_r(NULL, "\n", &rest)) {
+        add_detail(grid, name, text_value(frame), "");
+        name = NULL;
+    }
+    free(frames);
+}
+
+static void load_details(struct app *app, struct view *view, const struct selection *selection)
+{
+    static const enum column plain_columns[] = {KEY_THREAD,        KEY_CORE, KEY_REGION,
+                                                KEY_INSTRUCTION,   KEY_LINE, KEY_FUNCTION,
+                                                DETAIL_EXPRESSION, KEY_FIELD};
+    (void)selection;
+    const struct event *event = &view->event;
+    struct grid *grid = &view->grid;
+    grid_add_column(grid, NULL, NULL, false, IMPORTANCE_ESSENTIAL);
+    grid_add_column(grid, NULL, NULL, false, IMPORTANCE_ESSENTIAL);
+
+    add_detail(grid, "address", place_value(&event->place, KEY_ADDRESS), "");
+    add_own_detail(grid, "data", element_of(app, event), "");
+    add_detail(grid, "origin", place_value(&event->place, DETAIL_ORIGIN), "");
+    add_detail(grid, "kind", text_value(kind_of(event)), "");
+    add_detail(grid, "size", integer_value(VALUE_SIZE, event->size), "");
+    char *unit = xasprintf(" %s (measured)", latency_unit(app->trace));
+    add_detail(grid, "latency", real_value(VALUE_READING, event->latency), unit);
+    free(unit);
+    add_own_detail(grid, "time", time_of(event), " s (measured)");
+    add_detail(grid, "weight", integer_value(VALUE_COUNT, event->weight),
+               " (the accesses that it stands for, estimated)");
+    for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
+        add_detail(grid, column_definitions[plain_columns[index]].name,
+                   place_value(&event->place, plain_columns[index]), "");
+    add_inline_stack(grid, event->place.site->inline_stack);
+}
+
+const struct screen event_screen = {.name = "Event", .load = load_details};
