@@ -143,7 +143,7 @@ enum ear_column_id {
 enum ear_sample_flag {
     EAR_SAMPLE_STORE = 1,
     EAR_SAMPLE_UNTIMED = 2,    /* it counts as an access, but its LATENCY means nothing */
-    EAR_SAMPLE_BURST_START = 4 /* the thread's previous sample is not the access before this one */
+    EAR_SAMPLE_BURST_START = 4 /* the first sample of a burst of nearby accesses */
 };
 
 enum ear_site_flag {

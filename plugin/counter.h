@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The countdown that a gate uses. */
+#ifndef EAR_PLUGIN_COUNTER_H
+#define EAR_PLUGIN_COUNTER_H
+
+#include "plugin/code.h"
+
+namespace ear
+{
+
+struct Counter {
+    unsigned slot;
+    /* Inside a nest that calls nothing that counts, it is kept in this variable. */
+    tree held = NULL_TREE;
+
+    /* Takes slots in turn, so that the loops of one file are the last to share one. */
+    static Counter next();
+
+    /* Ends a block with a branch that is true if the countdown has run out. Returns what is left.
+     */
+    tree count_off(Code &code, tree units) const;
+
+    /* After that. For a counted loop, pass its iterations and get back the number to run now. */
+    tree ask_engine(Code &code, tree left, tree iterations = NULL_TREE) const;
+
+    void take_up(Code &code) const;
+    void put_down(Code &code) const;
+
+  private:
+    void set(Code &code, tree value) const;
+};
+
+/* Keeps the running unit's token across a call, and from leaking out through a tail call. */
+void keep_unit_across(gcall *call);
+
+/* Ends the running unit before each return that is in one of `blocks`. */
+void end_unit_at_returns(const std::vector<basic_block> &blocks);
+
+} // namespace ear
+
+#endif

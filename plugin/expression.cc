@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/expression.h"
+
+#include "tree-pretty-print.h"
+
+namespace ear
+{
+
+constexpr int max_depth = 12;
+constexpr char unknown[] = "...";
+
+std::string source_name(tree declaration)
+{
+    tree name = DECL_NAME(DECL_ORIGIN(declaration));
+    if (!name)
+        return "";
+    std::string text = IDENTIFIER_POINTER(name);
+    if (TREE_CODE(declaration) == FUNCTION_DECL && text.rfind("__ct_", 0) == 0 &&
+        DECL_CONTEXT(declaration) && TYPE_P(DECL_CONTEXT(declaration)) &&
+        TYPE_IDENTIFIER(DECL_CONTEXT(declaration)))
+        return IDENTIFIER_POINTER(TYPE_IDENTIFIER(DECL_CONTEXT(declaration)));
+    return text.substr(0, text.find('.', 1));
+}
+
+bool is_temporary(tree value)
+{
+    if (TREE_CODE(value) == SSA_NAME)
+        return !SSA_NAME_VAR(value) || is_temporary(SSA_NAME_VAR(value));
+    return VAR_P(value) && DECL_ARTIFICIAL(value) && DECL_IGNORED_P(value) && !is_global_var(value);
+}
+
+static int64_t signed_value(tree constant)
+{
+    return static_cast<int64_t>(TREE_INT_CST_LOW(constant));
+}
+
+static bool is_conversion(gimple *statement)
+{
+    return statement && is_gimple_assign(statement) &&
+           (gimple_assign_cast_p(statement) || gimple_assign_single_p(statement));
+}
+
+void Expressions::note_definition(gimple *statement)
+{
+    tree target = gimple_get_lhs(statement);
+    if (target && VAR_P(target) && is_temporary(target) && !gimple_clobber_p(statement))
+        definitions[target] = statement;
+}
+
+gimple *Expressions::definition(tree value) const
+{
+    if (!is_temporary(value))
+        return nullptr;
+    if (TREE_CODE(value) == SSA_NAME)
+        return SSA_NAME_DEF_STMT(value);
+    auto found = definitions.find(value);
+    return found == definitions.end() ? nullptr : found->second;
+}
+
+tree Expressions::origin(tree value) const
+{
+    for (int depth = 0; depth < max_depth && is_conversion(definition(value)); depth++)
+        value = gimple_assign_rhs1(definition(value));
+    return value;
+}
+
+gassign *Expressions::operation(tree value, tree_code code) const
+{
+    gassign *assignment = safe_dyn_cast<gassign *>(definition(origin(value)));
+    return assignment && gimple_assign_rhs_code(assignment) == code ? assignment : nullptr;
+}
+
+static std::string bracketed(const std::string &text)
+{
+    int nesting = 0;
+    for (char letter : text) {
+        nesting += (letter == '[' || letter == '(') - (letter == ']' || letter == ')');
+        if (nesting == 0 && (letter == ' ' || letter == '*' || letter == '&'))
+            return "(" + text + ")";
+    }
+    return text;
+}
+
+std::string Expressions::operand_text(tree value, int depth) const
+{
+    return bracketed(text(value, depth));
+}
+
+static std::string plus(const std::string &text, int64_t addend)
+{
+    if (addend == 0)
+        return text;
+    return text + (addend < 0 ? " - " : " + ") + std::to_string(absu_hwi(addend));
+}
+
+std::string Expressions::call_text(gcall *call, int depth) const
+{
+    tree callee = gimple_call_fndecl(call);
+    std::string name = callee ? source_name(callee) : unknown;
+    if ((name != "operator[]" && name != "operator()") || gimple_call_num_args(call) == 0)
+        return name + "()";
+
+    std::string indices;
+    for (unsigned index = 1; index < gimple_call_num_args(call); index++)
+        indices += (index > 1 ? ", " : "") + text(gimple_call_arg(call, index), depth);
+    tree object = origin(gimple_call_arg(call, 0));
+    std::string element = TREE_CODE(object) == ADDR_EXPR ? text(TREE_OPERAND(object, 0), depth)
+                                                         : operand_text(object, depth);
+    element += name[name.size() - 2] + indices + name.back();
+    return POINTER_TYPE_P(gimple_call_return_type(call)) ? "&" + element : element;
+}
+
+std::string Expressions::definition_text(gimple *statement, int depth) const
+{
+    if (gcall *call = dyn_cast<gcall *>(statement))
+        return call_text(call, depth);
+    if (!is_gimple_assign(statement))
+        return unknown;
+
+    tree_code code = gimple_assign_rhs_code(statement);
+    tree left = gimple_assign_rhs1(statement);
+    if (code == NEGATE_EXPR || code == BIT_NOT_EXPR)
+        return op_symbol_code(code) + operand_text(left, depth);
+    if (get_gimple_rhs_class(code) != GIMPLE_BINARY_RHS)
+        return unknown;
+
+    tree right = gimple_assign_rhs2(statement);
+    if (code == POINTER_PLUS_EXPR)
+        return "&" + operand_text(left, depth) + "[" +
+               index_text(right, int_size_in_bytes(TREE_TYPE(TREE_TYPE(left))), depth) + "]";
+    if (code == PLUS_EXPR && TREE_CODE(right) == INTEGER_CST)
+        return plus(text(left, depth),
+                    sext_hwi(signed_value(right), TYPE_PRECISION(TREE_TYPE(right))));
+    if (code == PLUS_EXPR)
+        return text(left, depth) + " + " + text(right, depth);
+    return operand_text(left, depth) + " " + op_symbol_code(code) + " " +
+           operand_text(right, depth);
+}
+
+/* Undoes the scaling of an index to bytes. */
+std::string Expressions::index_text(tree offset, int64_t element_size, int depth) const
+{
+    offset = origin(offset);
+    if (element_size == 1 || depth > max_depth)
+        return text(offset, depth);
+    if (TREE_CODE(offset) == INTEGER_CST && element_size > 0)
+        return std::to_string(signed_value(offset) / element_size);
+
+    if (gassign *product = operation(offset, MULT_EXPR)) {
+        tree factor = gimple_assign_rhs2(product);
+        std::string index = text(gimple_assign_rhs1(product), depth + 1);
+        if (TREE_CODE(factor) != INTEGER_CST || element_size <= 0 ||
+            signed_value(factor) == element_size)
+            return index;
+        return bracketed(index) + " * " + std::to_string(signed_value(factor) / element_size);
+    }
+    if (gassign *sum = operation(offset, PLUS_EXPR)) {
+        tree addend = gimple_assign_rhs2(sum);
+        std::string index = index_text(gimple_assign_rhs1(sum), element_size, depth + 1);
+        if (TREE_CODE(addend) == INTEGER_CST && element_size > 0)
+            return plus(index, signed_value(addend) / element_size);
+        return index + " + " + index_text(addend, element_size, depth + 1);
+    }
+    return unknown;
+}
+
+std::string Expressions::pointee_text(tree pointer, int64_t offset, int64_t size, int depth) const
+{
+    if (gassign *sum = operation(pointer, POINTER_PLUS_EXPR))
+        return operand_text(gimple_assign_rhs1(sum), depth) + "[" +
+               plus(index_text(gimple_assign_rhs2(sum), size, depth),
+                    size > 0 ? offset / size : 0) +
+               "]";
+    std::string address = text(pointer, depth);
+    if (address[0] == '&')
+        return address.substr(1);
+    if (offset != 0 && size > 0)
+        return bracketed(address) + "[" + std::to_string(offset / size) + "]";
+    return TREE_CODE(TREE_TYPE(origin(pointer))) == REFERENCE_TYPE ? address
+                                                                   : "*" + bracketed(address);
+}
+
+std::string Expressions::pointee_text(tree pointer) const
+{
+    return pointee_text(pointer, 0, int_size_in_bytes(TREE_TYPE(TREE_TYPE(pointer))), 0);
+}
+
+std::string Expressions::member_text(tree reference, int depth) const
+{
+    std::string owner = text(TREE_OPERAND(reference, 0), depth);
+    std::string member = source_name(TREE_OPERAND(reference, 1));
+    if (member.empty())
+        return owner;
+    if (owner.rfind("*.omp_data", 0) == 0 || owner.rfind(".omp_data", 0) == 0)
+        return member;
+    return owner[0] == '*' ? owner.substr(1) + "->" + member : owner + "." + member;
+}
+
+std::string Expressions::text(tree value, int depth) const
+{
+    if (++depth > max_depth)
+        return unknown;
+    value = origin(value);
+    if (gimple *statement = definition(value))
+        return definition_text(statement, depth);
+
+    switch (TREE_CODE(value)) {
+    case SSA_NAME:
+        return SSA_NAME_VAR(value) ? text(SSA_NAME_VAR(value), depth) : unknown;
+    case VAR_DECL:
+    case PARM_DECL:
+        return DECL_NAME(value) ? source_name(value) : unknown;
+    case INTEGER_CST:
+        return std::to_string(signed_value(value));
+    case ADDR_EXPR: {
+        tree object = TREE_OPERAND(value, 0);
+        return (TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE ? "" : "&") + text(object, depth);
+    }
+    case MEM_REF:
+        return pointee_text(TREE_OPERAND(value, 0), signed_value(TREE_OPERAND(value, 1)),
+                            int_size_in_bytes(TREE_TYPE(value)), depth);
+    case TARGET_MEM_REF:
+        return operand_text(TMR_BASE(value), depth) + "[" + unknown + "]";
+    case ARRAY_REF: {
+        std::string array = text(TREE_OPERAND(value, 0), depth);
+        return (array[0] == '*' ? array.substr(1) : array) + "[" +
+               text(TREE_OPERAND(value, 1), depth) + "]";
+    }
+    case COMPONENT_REF:
+        return member_text(value, depth);
+    default:
+        return handled_component_p(value) ? text(TREE_OPERAND(value, 0), depth) : unknown;
+    }
+}
+
+static std::string field_name(tree reference)
+{
+    for (; handled_component_p(reference); reference = TREE_OPERAND(reference, 0)) {
+        if (TREE_CODE(reference) != COMPONENT_REF)
+            continue;
+        tree owner = TREE_TYPE(TREE_OPERAND(reference, 0));
+        tree owner_name = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(owner));
+        owner_name = owner_name ? owner_name : TYPE_IDENTIFIER(owner);
+        std::string member = source_name(TREE_OPERAND(reference, 1));
+        if (!owner_name)
+            return member;
+        return IDENTIFIER_POINTER(owner_name)[0] == '.'
+                   ? ""
+                   : IDENTIFIER_POINTER(owner_name) + ("." + member);
+    }
+    return "";
+}
+
+AccessName Expressions::name_access(tree reference) const
+{
+    tree base = reference;
+    while (handled_component_p(base))
+        base = TREE_OPERAND(base, 0);
+    tree element = strip_array_types(TREE_TYPE(base));
+    int64_t size = int_size_in_bytes(VECTOR_TYPE_P(element) ? TREE_TYPE(element) : element);
+    return {text(reference), field_name(reference),
+            size > 0 && size <= INT_MAX ? static_cast<unsigned>(size) : 0};
+}
+
+} // namespace ear

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A statement's inline stack. */
+#ifndef EAR_PLUGIN_FRAMES_H
+#define EAR_PLUGIN_FRAMES_H
+
+#include "plugin/gcc.h"
+
+namespace ear
+{
+
+struct Frame {
+    tree function;
+    location_t location;
+
+    bool is_library() const;
+};
+
+/* Innermost first. The last is in the function being compiled. */
+std::vector<Frame> inline_frames(location_t location);
+
+/* The innermost frame of the user's own code, or else the outermost. */
+size_t user_frame(const std::vector<Frame> &frames);
+
+/* The function as its author knows it; for an outlined OpenMP body, the one that it was in. */
+std::string function_name(tree function);
+
+/* Call it before a function's OpenMP constructs are outlined. */
+void note_openmp_parent(tree function);
+
+} // namespace ear
+
+#endif

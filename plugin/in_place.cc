@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/instrument.h"
+
+#include "plugin/access_hooks.h"
+#include "plugin/callees.h"
+#include "plugin/counter.h"
+#include "plugin/regions.h"
+
+namespace ear
+{
+
+/* Nothing may come before the call in a block that setjmp returns to. */
+static bool takes_statements(basic_block block)
+{
+    gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
+    return !first || !is_gimple_call(first) ||
+           !((gimple_call_flags(first) & ECF_RETURNS_TWICE) ||
+             gimple_call_builtin_p(first, BUILT_IN_SETJMP_RECEIVER) ||
+             gimple_call_internal_p(first, IFN_ABNORMAL_DISPATCHER));
+}
+
+static void add_gate(basic_block block, const Counter &counter)
+{
+    Code code;
+    code.end_unit();
+    tree left = counter.count_off(code, word(1));
+    gimple *branch = code.prepend_to(block);
+    counter.ask_engine(code, left);
+    code.append_to(add_then_block(branch, profile_probability::never()));
+}
+
+static void add_guarded_hooks(gimple *statement)
+{
+    Code code(gimple_location(statement));
+    code.branch_if(NE_EXPR, code.load_state(offsetof(ear_state, unit)), word(0));
+    gimple *branch = code.insert_before(statement);
+    add_access_hooks(code, statement);
+    code.append_to(add_then_block(branch, profile_probability::never()));
+}
+
+/* The function's start, and a block on every cycle. */
+static std::vector<basic_block> unit_starts(function *fn)
+{
+    std::vector<basic_block> starts{split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn)))};
+    mark_dfs_back_edges();
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn)
+        if (takes_statements(block) &&
+            std::any_of(begin(block->preds), end(block->preds),
+                        [](edge path) { return path->flags & EDGE_DFS_BACK; }))
+            starts.push_back(block);
+    return starts;
+}
+
+bool instrument_in_place(function *fn)
+{
+    free_dominance_info(CDI_DOMINATORS);
+    std::vector<basic_block> starts = unit_starts(fn), blocks;
+    std::vector<gimple *> accessing;
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn) {
+        blocks.push_back(block);
+        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            if (touches_memory(gsi_stmt(at)) &&
+                !(is_gimple_call(gsi_stmt(at)) &&
+                  (gimple_call_flags(gsi_stmt(at)) & ECF_RETURNS_TWICE)))
+                accessing.push_back(gsi_stmt(at));
+    }
+
+    end_unit_at_returns(blocks);
+    for (gimple *statement : accessing)
+        add_guarded_hooks(statement);
+    for (gcall *call : calls_in(fn)) {
+        keep_unit_across(call);
+        if (begins_region(call))
+            starts.push_back(split_block(gimple_bb(call), call)->dest);
+    }
+    for (basic_block start : starts)
+        add_gate(start, Counter::next());
+    loops_state_set(LOOPS_NEED_FIXUP);
+    return true;
+}
+
+} // namespace ear

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/loop_kinds.h"
+
+#include "plugin/access_hooks.h"
+#include "plugin/accesses.h"
+#include "plugin/callees.h"
+#include "plugin/regions.h"
+
+#include "ipa-utils.h"
+
+namespace ear
+{
+
+constexpr int64_t max_small_iterations = 32, max_small_repeats = 128;
+constexpr size_t max_held_counters = 3;
+constexpr int64_t largest_ungated_bulk = 4096; /* bytes */
+
+bool has_work(basic_block block)
+{
+    bool aborts = EDGE_COUNT(block->succs) == 0 && probably_never_executed_bb_p(cfun, block);
+    for (auto at = gsi_start_bb(block); !aborts && !gsi_end_p(at); gsi_next(&at)) {
+        gcall *call = dyn_cast<gcall *>(gsi_stmt(at));
+        if (touches_memory(gsi_stmt(at)) ||
+            (call && may_run_user_code(call) && !parallel_body(call)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_large_bulk(gimple *statement)
+{
+    if (!touches_memory(statement))
+        return false;
+    std::vector<Access> accesses = find_accesses(statement);
+    return std::any_of(accesses.begin(), accesses.end(), [](const Access &access) {
+        return access.bulk_size && !(tree_fits_shwi_p(access.bulk_size) &&
+                                     tree_to_shwi(access.bulk_size) <= largest_ungated_bulk);
+    });
+}
+
+void LoopKinds::survey(basic_block block)
+{
+    LoopFacts &loop = edit(block->loop_father);
+    loop.has_work |= has_work(block);
+    for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+        gimple *statement = gsi_stmt(at);
+        loop.size++;
+        if (gcall *call = dyn_cast<gcall *>(statement)) {
+            loop.has_user_calls |= may_run_user_code(call);
+            loop.counts_in_calls |= may_count_units(call);
+            loop.recurses |=
+                gimple_call_fndecl(call) && recursive_call_p(fn->decl, gimple_call_fndecl(call));
+        }
+        if (begins_region(statement) || is_large_bulk(statement)) {
+            (begins_region(statement) ? loop.has_region : loop.has_bulk) = true;
+            bulk_and_region_statements.push_back(statement);
+        }
+    }
+}
+
+/* Its inner loops are done. */
+void LoopKinds::classify(class loop *loop)
+{
+    LoopFacts &own = edit(loop);
+    int64_t iterations = get_max_loop_iterations_int(loop) + 1;
+    bool is_innermost = own.height == 0 && !own.has_region;
+    if (is_innermost && !own.has_bulk && iterations > 0 && iterations <= max_small_iterations &&
+        iterations * own.small_repeats <= max_small_repeats)
+        own.kind = LoopKind::small;
+    else if (!own.has_work)
+        own.kind = LoopKind::idle;
+    else if (is_innermost && !own.counts_in_calls && (own.counted = match_counted_loop(loop)))
+        own.kind = LoopKind::counted;
+
+    LoopFacts &outer = edit(loop_outer(loop));
+    if (own.kind == LoopKind::small)
+        outer.small_repeats = std::max(outer.small_repeats, iterations * own.small_repeats);
+    else
+        outer.height = std::max(outer.height, own.height + 1);
+    outer.size += own.size;
+    outer.has_work |= own.has_work;
+    outer.has_user_calls |= own.has_user_calls;
+    outer.counts_in_calls |= own.counts_in_calls;
+    outer.recurses |= own.recurses;
+}
+
+/* A countdown in memory is too slow for a short iteration, which an outer loop's is only if it
+   has few loops inside. Outer loops come first here. */
+void LoopKinds::choose_held_counters(class loop *loop)
+{
+    LoopFacts &own = edit(loop);
+    if (own.kind != LoopKind::gated || own.counts_in_calls || own.height > 1 || own.counter)
+        return;
+    std::vector<class loop *> nest{loop};
+    for (class loop *inner = loop->inner; inner; inner = inner->next)
+        if (of(inner).kind == LoopKind::gated || of(inner).kind == LoopKind::counted)
+            nest.push_back(inner);
+    if (nest.size() > max_held_counters)
+        return;
+    for (class loop *member : nest) {
+        own.held.push_back({Counter::next().slot, create_tmp_reg(word_type())});
+        edit(member).counter = own.held.back();
+    }
+}
+
+LoopKinds::LoopKinds(function *fn) : fn(fn), facts(number_of_loops(fn))
+{
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn)
+        survey(block);
+    for (class loop *loop : loops_list(fn, LI_FROM_INNERMOST))
+        classify(loop);
+    for (class loop *loop : loops_list(fn, 0))
+        choose_held_counters(loop);
+}
+
+std::vector<class loop *> LoopKinds::bounding_loops() const
+{
+    std::vector<class loop *> found;
+    for (class loop *loop : loops_list(fn, LI_FROM_INNERMOST))
+        if (of(loop).kind != LoopKind::small)
+            found.push_back(loop);
+    return found;
+}
+
+Counter LoopKinds::counter(const class loop *loop)
+{
+    while (of(loop).kind == LoopKind::small)
+        loop = loop_outer(loop);
+    if (!of(loop).counter)
+        edit(loop).counter = Counter::next();
+    return *of(loop).counter;
+}
+
+std::vector<gimple *> LoopKinds::gated_statements() const
+{
+    std::vector<gimple *> found;
+    for (gimple *statement : bulk_and_region_statements) {
+        const class loop *loop = gimple_bb(statement)->loop_father;
+        if (begins_region(statement) || loop_depth(loop) == 0 || of(loop).height > 0)
+            found.push_back(statement);
+    }
+    return found;
+}
+
+} // namespace ear

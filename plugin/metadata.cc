@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/metadata.h"
+
+#include "plugin/expression.h"
+#include "plugin/target.h"
+
+#include "file-prefix-map.h"
+#include "output.h"
+#include "toplev.h"
+
+namespace ear
+{
+
+tree receivers_variable;
+
+namespace
+{
+
+constexpr char sites_label[] = ".Lear_sites", regions_label[] = ".Lear_regions",
+               receivers_label[] = ".Lear_receivers", globals_label[] = ".Lear_globals",
+               units_section[] = "eartrace_units";
+
+std::vector<Site> sites;
+std::vector<Region> regions;
+std::vector<Place> receivers;
+
+struct Global {
+    Place place;
+    tree variable;
+};
+
+/* Writes records one after another, and then the texts that they point to. */
+class RecordWriter
+{
+  public:
+    RecordWriter(FILE *assembly, size_t records_size)
+        : assembly(assembly), records_size(records_size)
+    {
+    }
+
+    /* For the record that is written next. */
+    ear_text text(const std::string &value)
+    {
+        auto [entry, is_new] = offsets.emplace(value, texts.size());
+        if (is_new)
+            texts += value + '\0';
+        return static_cast<ear_text>(records_size - written + entry->second);
+    }
+
+    ear_place place(const Place &value)
+    {
+        return {0, value.line, text(value.name), text(value.file)};
+    }
+
+    void label(const char *name) { fprintf(assembly, "%s:\n", name); }
+
+    void write(const void *record, size_t size)
+    {
+        for (size_t offset = 0; offset < size; offset += sizeof(uint32_t)) {
+            uint32_t value;
+            memcpy(&value, static_cast<const char *>(record) + offset, sizeof value);
+            fprintf(assembly, offset ? ",%u" : "\t.long %u", value);
+        }
+        fputc('\n', assembly);
+        written += size;
+    }
+
+    void write_address(tree variable)
+    {
+        fputs("\t.quad ", assembly);
+        assemble_name(assembly, IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)));
+        fputs(DECL_THREAD_LOCAL_P(variable) ? "@dtpoff\n" : "\n", assembly);
+        written += sizeof(void *);
+    }
+
+    void finish() { write_bytes(assembly, texts); }
+
+  private:
+    FILE *assembly;
+    size_t records_size, written = 0;
+    std::string texts;
+    std::unordered_map<std::string, size_t> offsets;
+};
+
+/* A local symbol of a section group cannot be named from outside the group. */
+bool can_be_listed(varpool_node *node)
+{
+    tree variable = node->decl;
+    return TREE_ASM_WRITTEN(variable) && !DECL_EXTERNAL(variable) && !node->alias &&
+           !DECL_HARD_REGISTER(variable) && DECL_NAME(variable) && !DECL_ARTIFICIAL(variable) &&
+           !DECL_HAS_VALUE_EXPR_P(variable) && int_size_in_bytes(TREE_TYPE(variable)) > 0 &&
+           (TREE_PUBLIC(variable) || !node->get_comdat_group());
+}
+
+std::vector<Global> find_globals()
+{
+    std::vector<Global> globals;
+    varpool_node *node;
+    FOR_EACH_VARIABLE (node)
+        if (can_be_listed(node))
+            globals.push_back(
+                {place_at(source_name(node->decl), DECL_SOURCE_LOCATION(node->decl)), node->decl});
+    return globals;
+}
+
+void write_global(RecordWriter &writer, const Global &global)
+{
+    ear_global record{};
+    record.place = writer.place(global.place);
+    record.size = tree_to_uhwi(DECL_SIZE_UNIT(global.variable));
+    record.is_thread_local = DECL_THREAD_LOCAL_P(global.variable);
+    writer.write(&record, offsetof(ear_global, address));
+    writer.write_address(global.variable);
+    writer.write(&record.is_thread_local, sizeof record.is_thread_local);
+}
+
+void write_site(RecordWriter &writer, const Site &site, const std::string &directory)
+{
+    ear_site record = site.numbers;
+    record.place = writer.place(site.place);
+    record.function = writer.text(site.function);
+    record.directory = writer.text(directory);
+    record.field = writer.text(site.field);
+    record.inline_stack = writer.text(site.inline_stack);
+    writer.write(&record, sizeof record);
+}
+
+void write_records(FILE *assembly, const std::vector<Global> &globals)
+{
+    RecordWriter writer(
+        assembly, globals.size() * sizeof(ear_global) + receivers.size() * sizeof(ear_place) +
+                      regions.size() * sizeof(ear_region_site) + sites.size() * sizeof(ear_site));
+    writer.label(globals_label);
+    for (const Global &global : globals)
+        write_global(writer, global);
+
+    writer.label(receivers_label);
+    for (const Place &receiver : receivers) {
+        ear_place record = writer.place(receiver);
+        writer.write(&record, sizeof record);
+    }
+
+    writer.label(regions_label);
+    for (const Region &region : regions) {
+        ear_region_site record{writer.place(region.place), writer.text(region.event),
+                               region.min_latency, region.period, region.is_parallel};
+        writer.write(&record, sizeof record);
+    }
+
+    writer.label(sites_label);
+    std::string directory = remap_debug_filename(get_src_pwd());
+    for (const Site &site : sites)
+        write_site(writer, site, directory);
+    writer.finish();
+}
+
+} // namespace
+
+Place place_at(std::string name, location_t location)
+{
+    expanded_location expanded = expand_location(location);
+    if (LOCATION_LOCUS(location) <= BUILTINS_LOCATION || !expanded.file)
+        return {std::move(name), "", 0};
+    return {std::move(name), remap_debug_filename(expanded.file),
+            static_cast<unsigned>(expanded.line)};
+}
+
+Operand add_site(const Site &site)
+{
+    sites.push_back(site);
+    return {sites_label, (sites.size() - 1) * sizeof(ear_site)};
+}
+
+Operand region_operand(size_t offset)
+{
+    return {regions_label, offset};
+}
+
+Operand add_region(const Region &region)
+{
+    regions.push_back(region);
+    return region_operand((regions.size() - 1) * sizeof(ear_region_site));
+}
+
+tree add_receiver(const Place &place)
+{
+    if (!receivers_variable) {
+        tree name = get_identifier((std::string("*") + receivers_label).c_str());
+        receivers_variable = build_decl(BUILTINS_LOCATION, VAR_DECL, name,
+                                        build_array_type(uint32_type_node, NULL_TREE));
+        SET_DECL_ASSEMBLER_NAME(receivers_variable, name);
+        DECL_EXTERNAL(receivers_variable) = DECL_ARTIFICIAL(receivers_variable) = 1;
+        DECL_IGNORED_P(receivers_variable) = 1;
+    }
+    size_t offset = receivers.size() * sizeof(ear_place) + offsetof(ear_place, id);
+    receivers.push_back(place);
+    return build4(ARRAY_REF, uint32_type_node, receivers_variable,
+                  size_int(static_cast<int64_t>(offset / sizeof(uint32_t))), NULL_TREE, NULL_TREE);
+}
+
+void write_bytes(FILE *assembly, const std::string &bytes)
+{
+    fputs("\t.ascii \"", assembly);
+    for (unsigned char byte : bytes)
+        fprintf(assembly, ISPRINT(byte) && byte != '"' && byte != '\\' ? "%c" : "\\%03o", byte);
+    fputs("\"\n", assembly);
+}
+
+void write_metadata(FILE *assembly, const std::string &runtime_path)
+{
+    std::vector<Global> globals = find_globals();
+    fputs("\t.pushsection .data.eartrace,\"aw\",@progbits\n\t.balign 8\n", assembly);
+    write_records(assembly, globals);
+
+    fprintf(assembly, "\t.section %s,\"aw\",@progbits\n\t.balign 8\n", units_section);
+    fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s\n", EAR_ABI_VERSION,
+            receivers.size(), regions.size(), globals.size(), receivers_label, regions_label,
+            globals_label);
+    write_module_support(assembly, runtime_path, units_section);
+    fputs("\t.popsection\n", assembly);
+}
+
+} // namespace ear

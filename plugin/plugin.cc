@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Registers the plugin's two passes and its callbacks. */
+#include "plugin/gcc.h"
+
+#include "plugin/access_hooks.h"
+#include "plugin/allocations.h"
+#include "plugin/callees.h"
+#include "plugin/instrument.h"
+#include "plugin/loop_kinds.h"
+#include "plugin/pragma.h"
+#include "plugin/regions.h"
+#include "plugin/source_names.h"
+#include "plugin/target.h"
+
+#include "context.h"
+#include "langhooks.h"
+#include "output.h"
+#include "plugin-version.h"
+#include "tree-into-ssa.h"
+#include "tree-pass.h"
+
+#include <dlfcn.h>
+
+int plugin_is_GPL_compatible;
+
+namespace ear
+{
+
+namespace
+{
+
+/* These run before there is a thread state, or have no frame to call a hook from. */
+bool is_excluded(tree function)
+{
+    for (const char *attribute : {"naked", "interrupt", "no_instrument_function"})
+        if (lookup_attribute(attribute, DECL_ATTRIBUTES(function)))
+            return true;
+    ipa_ref *alias;
+    FOR_EACH_ALIAS (cgraph_node::get(function), alias)
+        if (alias->referring->ifunc_resolver)
+            return true;
+    return false;
+}
+
+bool has_any_work(function *fn)
+{
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn)
+        if (has_work(block))
+            return true;
+    return false;
+}
+
+Summary instrument(function *fn)
+{
+    std::vector<gcall *> calls = calls_in(fn);
+    bool counts_units = std::any_of(calls.begin(), calls.end(), may_count_units);
+    bool may_allocate_again = may_allocate_twice(fn);
+    study_accesses(fn);
+    if (has_any_work(fn))
+        counts_units |= can_copy(fn) ? instrument_with_copies(fn) : instrument_in_place(fn);
+    return {counts_units, name_allocations(fn, may_allocate_again)};
+}
+
+struct Pass : gimple_opt_pass {
+    Pass(const char *name, unsigned (*run)(function *))
+        : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
+          run(run)
+    {
+    }
+    unsigned execute(function *fn) override { return run(fn); }
+    unsigned (*run)(function *);
+};
+
+/* Before OpenMP lowering, while variables are still the user's own. */
+unsigned early_pass(function *fn)
+{
+    note_source_names(fn);
+    scope_marked_regions(fn);
+    return 0;
+}
+
+/* After every GIMPLE optimization, at the one place that all -O levels pass through. */
+unsigned late_pass(function *fn)
+{
+    if (!is_excluded(fn->decl))
+        record_summary(fn->decl, instrument(fn));
+    add_region_hooks(fn, is_parallel_body(fn->decl));
+    free_dominance_info(CDI_DOMINATORS);
+    mark_virtual_operands_for_renaming(fn);
+    update_ssa(TODO_update_ssa);
+    return TODO_cleanup_cfg;
+}
+
+/* The runtime lies beside the plugin's real file. */
+std::string runtime_path()
+{
+    Dl_info self{};
+    dladdr(&plugin_is_GPL_compatible, &self);
+    char *real = lrealpath(self.dli_fname);
+    std::string path =
+        std::string(real, static_cast<size_t>(lbasename(real) - real)) + EAR_RUNTIME_FILE;
+    free(real);
+    return path;
+}
+
+void register_all(const char *name)
+{
+    register_pass_info early{new Pass("eartrace_names", early_pass), "omplower", 1,
+                             PASS_POS_INSERT_BEFORE};
+    register_pass_info late{new Pass("eartrace", late_pass), "optimized", 1,
+                            PASS_POS_INSERT_BEFORE};
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &early);
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &late);
+
+    auto on = [&](plugin_event event, plugin_callback_func callback) {
+        register_callback(name, event, callback, nullptr);
+    };
+    on(PLUGIN_PRAGMAS, [](void *, void *) { register_pragma(); });
+    on(PLUGIN_FINISH_PARSE_FUNCTION,
+       [](void *function, void *) { check_pragmas_closed(static_cast<tree>(function)); });
+    on(PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) { find_callbacks(); });
+    on(PLUGIN_FINISH_UNIT, [](void *, void *) {
+        if (asm_out_file && !seen_error())
+            write_metadata(asm_out_file, runtime_path());
+    });
+    on(PLUGIN_GGC_MARKING, [](void *, void *) {
+        for (tree root : {state_variable, receivers_variable, begin_function, end_function})
+            gt_ggc_mx(root);
+    });
+}
+
+/* Names and sites cannot follow a function into the link step, so the object is compiled now. */
+void turn_off_lto()
+{
+    flag_lto = nullptr;
+    flag_generate_lto = 0;
+}
+
+} // namespace
+
+} // namespace ear
+
+int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
+{
+    /* The full check would also compare configure options, which relocated compilers rewrite. */
+    if (strcmp(running->basever, gcc_version.basever) != 0) {
+        error("eartrace was built for GCC %s, but this is GCC %s; rebuild it with %<make GCC=...%> "
+              "naming this compiler",
+              gcc_version.basever, running->basever);
+        return 1;
+    }
+    if (plugin->argc > 0) {
+        error("eartrace takes no plugin arguments, but was given %qs", plugin->argv[0].key);
+        return 1;
+    }
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+        return 0;
+
+    static plugin_info about{
+        EAR_VERSION, "Samples memory accesses; run the program, then earview-tui trace.ear"};
+    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
+    if (!ear::target_is_supported()) {
+        warning(0, "eartrace needs 64-bit x86 and a small or medium code model; this file is not "
+                   "instrumented");
+        return 0;
+    }
+    ear::turn_off_lto();
+    ear::register_all(plugin->base_name);
+    return 0;
+}

@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/pragma.h"
+
+#include "plugin/frames.h"
+
+#include "c-family/c-pragma.h"
+#include "tree-iterator.h"
+
+/* Only the C and C++ compilers have these, and the plugin loads into the others too. */
+[[gnu::weak]] void c_register_pragma(const char *, const char *, pragma_handler_1arg);
+[[gnu::weak]] cpp_ttype pragma_lex(tree *, location_t *);
+[[gnu::weak]] tree add_stmt(tree);
+[[gnu::weak]] stmt_tree current_stmt_tree();
+
+namespace ear
+{
+
+namespace
+{
+
+constexpr int max_latency = 4096;
+
+struct OpenRegion {
+    tree function;
+    location_t location;
+    unsigned pair;
+};
+
+std::vector<OpenRegion> open_regions;
+unsigned pair_count;
+
+std::string marker_text(const Marker &marker)
+{
+    const Region &region = marker.region;
+    return "#eartrace " + std::to_string(marker.is_begin) + " " + std::to_string(marker.pair) +
+           " " + std::to_string(region.min_latency) + " " + std::to_string(region.period) + " " +
+           region.event + "/" + region.place.name;
+}
+
+std::optional<Marker> parse_marker(const char *text)
+{
+    Marker marker{};
+    int is_begin, length;
+    // NOLINTNEXTLINE(cert-err34-c): marker_text wrote the numbers
+    if (sscanf(text, "#eartrace %d %u %d %d %n", &is_begin, &marker.pair,
+               &marker.region.min_latency, &marker.region.period, &length) != 4)
+        return std::nullopt;
+    std::string rest = text + length;
+    marker.is_begin = is_begin;
+    marker.region.event = rest.substr(0, rest.find('/'));
+    marker.region.place.name = rest.substr(rest.find('/') + 1);
+    return marker;
+}
+
+void add_marker(const Marker &marker, location_t location)
+{
+    std::string text = marker_text(marker);
+    tree string = build_string(static_cast<unsigned>(text.size() + 1), text.c_str());
+    TREE_TYPE(string) = build_array_type_nelts(char_type_node, text.size() + 1);
+    tree statement = build5_loc(location, ASM_EXPR, void_type_node, string, NULL_TREE, NULL_TREE,
+                                NULL_TREE, NULL_TREE);
+    TREE_SIDE_EFFECTS(statement) = ASM_VOLATILE_P(statement) = 1;
+    add_stmt(statement);
+}
+
+/* The rest of a pragma's line. */
+class Tokens
+{
+  public:
+    Tokens() { advance(); }
+
+    bool at_end() const { return type == CPP_EOF; }
+
+    /* Takes the next token if it is of this type. Returns its value, or null. */
+    tree take(cpp_ttype wanted)
+    {
+        if (type != wanted)
+            return NULL_TREE;
+        tree taken = value ? value : void_node;
+        advance();
+        return taken;
+    }
+
+    /* Takes `( token )`. */
+    tree take_argument(cpp_ttype wanted)
+    {
+        tree argument = take(CPP_OPEN_PAREN) ? take(wanted) : NULL_TREE;
+        return argument && take(CPP_CLOSE_PAREN) ? argument : NULL_TREE;
+    }
+
+    std::string take_word()
+    {
+        tree name = take(CPP_NAME);
+        return name ? IDENTIFIER_POINTER(name) : "";
+    }
+
+    bool at(cpp_ttype wanted) const { return type == wanted; }
+
+  private:
+    void advance()
+    {
+        value = NULL_TREE;
+        type = pragma_lex(&value);
+    }
+
+    cpp_ttype type = CPP_EOF;
+    tree value = NULL_TREE;
+};
+
+bool parse_number(Tokens &tokens, location_t location, const char *clause, int low, int high,
+                  int &number)
+{
+    tree value = tokens.take_argument(CPP_NUMBER);
+    if (!value || !tree_fits_shwi_p(value) || tree_to_shwi(value) < low ||
+        tree_to_shwi(value) > high) {
+        error_at(location, "%qs takes a whole number from %d to %d in parentheses", clause, low,
+                 high);
+        return false;
+    }
+    number = static_cast<int>(tree_to_shwi(value));
+    return true;
+}
+
+bool parse_event(Tokens &tokens, location_t location, std::string &event)
+{
+    tree name = tokens.take_argument(CPP_NAME);
+    for (const char *known : {"data", "loads", "stores", "dtlb", "icache", "itlb", "faults"})
+        if (name && id_equal(name, known)) {
+            event = known;
+            return true;
+        }
+    error_at(location, "%<event%> takes one of data, loads, stores, dtlb, icache, itlb and faults "
+                       "in parentheses");
+    return false;
+}
+
+bool parse_clause(Tokens &tokens, location_t location, Region &region)
+{
+    std::string clause = tokens.take_word();
+    if (clause == "event")
+        return parse_event(tokens, location, region.event);
+    if (clause == "latency")
+        return parse_number(tokens, location, "latency", 0, max_latency, region.min_latency);
+    if (clause == "period")
+        return parse_number(tokens, location, "period", 1, INT_MAX, region.period);
+    error_at(location, "expected %<event%>, %<latency%> or %<period%> after %<#pragma ear begin%>");
+    return false;
+}
+
+void parse_begin(Tokens &tokens, location_t location)
+{
+    Marker marker{true, ++pair_count, {}};
+    open_regions.push_back({current_function_decl, location, marker.pair});
+
+    bool is_valid = true;
+    if (tokens.at(CPP_OPEN_PAREN)) {
+        tree name = tokens.take_argument(CPP_STRING);
+        marker.region.place.name = name ? TREE_STRING_POINTER(name) : "";
+        is_valid = !marker.region.place.name.empty() &&
+                   marker.region.place.name.find(',') == std::string::npos;
+        if (!is_valid)
+            error_at(location, "the name of a region is a string with no comma, as in "
+                               "%<#pragma ear begin(\"solve\")%>");
+    }
+    while (is_valid && !tokens.at_end()) {
+        is_valid = parse_clause(tokens, location, marker.region);
+        tokens.take(CPP_COMMA);
+    }
+    add_marker(marker, location);
+}
+
+bool holds_begin(tree list, unsigned pair)
+{
+    for (auto at = tsi_start(list); !tsi_end_p(at); tsi_next(&at)) {
+        tree statement = tsi_stmt(at);
+        if (TREE_CODE(statement) != ASM_EXPR || TREE_CODE(ASM_STRING(statement)) != STRING_CST)
+            continue;
+        std::optional<Marker> marker = parse_marker(TREE_STRING_POINTER(ASM_STRING(statement)));
+        if (marker && marker->pair == pair)
+            return true;
+    }
+    return false;
+}
+
+/* A variable with a cleanup opens a new statement list for the rest of its block. */
+bool continues_block(tree list, tree parent)
+{
+    tree last = expr_last(parent);
+    return last && EXPR_P(last) && TREE_OPERAND_LENGTH(last) > 0 && TREE_OPERAND(last, 0) == list &&
+           strcmp(get_tree_code_name(TREE_CODE(last)), "cleanup_stmt") == 0;
+}
+
+bool begun_in_this_block(unsigned pair)
+{
+    vec<tree, va_gc> &lists = *stmt_list_stack;
+    for (unsigned depth = lists.length(); depth-- > 0;) {
+        if (holds_begin(lists[depth], pair))
+            return true;
+        if (depth == 0 || !continues_block(lists[depth], lists[depth - 1]))
+            break;
+    }
+    return false;
+}
+
+void parse_end(Tokens &tokens, location_t location)
+{
+    if (!tokens.at_end())
+        error_at(location, "%<#pragma ear end%> takes no name or clause");
+    if (open_regions.empty() || open_regions.back().function != current_function_decl) {
+        error_at(location, "%<#pragma ear end%> without a %<#pragma ear begin%>");
+        return;
+    }
+    OpenRegion begin = open_regions.back();
+    open_regions.pop_back();
+    if (begun_in_this_block(begin.pair)) {
+        add_marker({false, begin.pair, {}}, location);
+    } else {
+        error_at(location, "%<#pragma ear end%> is not in the same block as its %<begin%>");
+        inform(begin.location, "the region begins here");
+    }
+}
+
+void parse_pragma(cpp_reader *)
+{
+    location_t location = input_location;
+    Tokens tokens;
+    std::string action = tokens.take_word();
+    if (action != "begin" && action != "end")
+        error_at(location, "expected %<begin%> or %<end%> after %<#pragma ear%>");
+    else if (!current_function_decl || !building_stmt_list_p())
+        error_at(location, "%<#pragma ear %s%> must be inside a function", action.c_str());
+    else if (action == "begin")
+        parse_begin(tokens, location);
+    else
+        parse_end(tokens, location);
+}
+
+} // namespace
+
+void register_pragma()
+{
+    c_register_pragma(nullptr, "ear", parse_pragma);
+}
+
+void check_pragmas_closed(tree function)
+{
+    for (; !open_regions.empty() && open_regions.back().function == function;
+         open_regions.pop_back())
+        error_at(open_regions.back().location,
+                 "%<#pragma ear begin%> without a %<#pragma ear end%>");
+}
+
+std::optional<Marker> read_marker(gimple *statement)
+{
+    gasm *assembly = dyn_cast<gasm *>(statement);
+    std::optional<Marker> marker =
+        assembly ? parse_marker(gimple_asm_string(assembly)) : std::nullopt;
+    if (marker) {
+        Place &place = marker->region.place;
+        place = place_at(place.name, gimple_location(statement));
+        if (place.name.empty())
+            place.name = function_name(current_function_decl) + ":" + std::to_string(place.line);
+    }
+    return marker;
+}
+
+} // namespace ear

@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Hooks and module support for x86-64. runtime/hook_x86_64.S is the other side. */
+#include "plugin/target.h"
+
+#include "plugin/metadata.h"
+
+namespace ear
+{
+
+bool target_is_supported()
+{
+    return TARGET_LP64 && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC;
+}
+
+static tree string_tree(const std::string &text)
+{
+    return build_string(static_cast<unsigned>(text.size() + 1), text.c_str());
+}
+
+static void add_operand(vec<tree, va_gc> *&operands, const std::string &constraint, tree value)
+{
+    vec_safe_push(operands,
+                  build_tree_list(build_tree_list(NULL_TREE, string_tree(constraint)), value));
+}
+
+static std::string move_stack(int bytes)
+{
+    std::string offset = std::to_string(bytes);
+    return "{lea " + offset + "(%%rsp),%%rsp|lea rsp,[rsp+" + offset + "]}";
+}
+
+/* A call that the compiler cannot see, so that it costs the fast copy no register and no frame.
+   The values go below the red zone. The hook's kind and operand are the bytes of the no-op that
+   it returns to. */
+static std::string hook_text(ear_hook hook, Operand operand, int value_count, bool answers)
+{
+    constexpr int frame = 128 + 2 * 8;
+    std::string text = move_stack(8 * value_count - frame);
+    for (int value = value_count - 1; value >= 0; value--)
+        text += ";push %" + std::to_string(value);
+    text += ";call __eartrace_hook;.long " + std::to_string(0x841f0fu | unsigned(hook) << 24) + ",";
+    text += operand.label ? std::string(operand.label) + "-.+" : "";
+    text += std::to_string(operand.offset) + ";";
+    for (int value = 0; answers && value < value_count; value++)
+        text += "pop %" + std::to_string(value) + ";";
+    return text + move_stack(answers ? frame - 8 * value_count : frame);
+}
+
+static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
+                             bool answers)
+{
+    vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr, *clobbers = nullptr;
+    int count = 0;
+    for (tree *value : {&values.first, &values.second}) {
+        if (!*value)
+            break;
+        /* "l" is any general register but the stack pointer, which the hook moves. */
+        add_operand(inputs, answers ? std::to_string(count) : "l", *value);
+        if (answers)
+            add_operand(outputs, "=l", *value = make_ssa_name(word_type()));
+        count++;
+    }
+    vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
+
+    gasm *statement = gimple_build_asm_vec(hook_text(hook, operand, count, answers).c_str(), inputs,
+                                           outputs, clobbers, nullptr);
+    gimple_asm_set_volatile(statement, true);
+    for (tree value : {values.first, values.second})
+        if (answers && value)
+            SSA_NAME_DEF_STMT(value) = statement;
+    code.add(statement);
+    return values;
+}
+
+void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
+{
+    build_hook(code, hook, operand, values, false);
+}
+
+HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
+{
+    return build_hook(code, hook, operand, values, true);
+}
+
+std::optional<Access> target_builtin_access(gcall *call)
+{
+    std::string name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));
+    auto is = [&](const char *family) {
+        return name.rfind(std::string("__builtin_ia32_") + family, 0) == 0;
+    };
+    auto argument = [&](unsigned index) { return gimple_call_arg(call, index); };
+    unsigned count = gimple_call_num_args(call);
+    tree result = gimple_call_return_type(call);
+
+    if (is("gather") && !is("gatherpf") && count == 5)
+        return lanes_access(false, result, argument(1), argument(3), argument(2), argument(4));
+    if (is("scatter") && !is("scatterpf") && count == 5)
+        return lanes_access(true, TREE_TYPE(argument(3)), argument(0), argument(1), argument(2),
+                            argument(4));
+    if (count == 0 || !POINTER_TYPE_P(TREE_TYPE(argument(0))))
+        return std::nullopt;
+
+    bool whole_vector = name.find("ss_") == std::string::npos &&
+                        name.find("sd_") == std::string::npos &&
+                        name.find("sh_") == std::string::npos;
+    if (is("maskload") && count == 2)
+        return lanes_access(false, result, argument(0), argument(1));
+    if (is("maskstore") && count == 3)
+        return lanes_access(true, TREE_TYPE(argument(2)), argument(0), argument(1));
+    if (is("load") && count == 3 && whole_vector)
+        return lanes_access(false, result, argument(0), argument(2));
+    if (is("store") && count == 3 && whole_vector)
+        return lanes_access(true, TREE_TYPE(argument(1)), argument(0), argument(2));
+    if ((is("loadu") || is("loaddqu") || is("lddqu") || is("movntdqa")) && count == 1)
+        return pointer_access(argument(0), int_size_in_bytes(result), EAR_SITE_VECTOR);
+    if ((is("storeu") || is("storedqu") || is("movnt")) && count == 2)
+        return pointer_access(argument(0), int_size_in_bytes(TREE_TYPE(argument(1))),
+                              EAR_SITE_VECTOR | EAR_SITE_STORE |
+                                  (is("movnt") ? EAR_SITE_NO_PROBE : 0));
+    return std::nullopt;
+}
+
+static_assert(offsetof(ear_module, detach) == 8 && offsetof(ear_module, units) == 16 &&
+                  offsetof(ear_module, omp_get_thread_num) == 32,
+              "module_support lays out an ear_module");
+
+/* Library functions are weak, so that nothing is added to the link line. __tls_get_addr exists
+   only where there is a dynamic loader. */
+static const char module_support[] = R"(
+	.weak dlopen, dlsym, dlerror, __errno_location, __tls_get_addr, omp_get_thread_num
+	.weak __eartrace_state, __eartrace_hook, __eartrace_complained
+	.hidden __eartrace_hook
+
+	.section .tdata.__eartrace,"awTG",@progbits,__eartrace_hook,comdat
+	.balign 8
+	.type __eartrace_state, @object
+	.size __eartrace_state, .Lear_state_size
+__eartrace_state:
+	.zero .Lear_fresh_offset
+	.quad .Lear_no_fresh_block
+	.zero .Lear_state_size - .Lear_fresh_offset - 8
+
+	.section .data.__eartrace,"awG",@progbits,__eartrace_hook,comdat
+	.balign 8
+.Lear_module:
+	.quad .Lear_idle_hook, .Lear_idle, .Lear_units, .Lear_units_end, omp_get_thread_num
+	.type __eartrace_complained, @object
+	.size __eartrace_complained, 4
+__eartrace_complained:
+	.long 0
+
+	.section .init_array.00099,"awG",@init_array,__eartrace_hook,comdat
+	.balign 8
+	.quad .Lear_load
+	.section .fini_array.00099,"awG",@fini_array,__eartrace_hook,comdat
+	.balign 8
+	.quad .Lear_unload
+
+	.section .text.__eartrace,"axG",@progbits,__eartrace_hook,comdat
+	.type __eartrace_hook, @function
+__eartrace_hook:
+	jmp *.Lear_module(%rip)
+	int3
+.Lear_idle_hook:
+	endbr64
+	movl $0, 8(%rsp)
+	movl $.Lear_never >> 32, 12(%rsp)
+.Lear_idle:
+	endbr64
+	ret
+.Lear_unload:
+	endbr64
+	lea .Lear_module(%rip), %rdi
+	jmp *8(%rdi)
+.Lear_load:
+	endbr64
+	cmpq $0, __errno_location@GOTPCREL(%rip)
+	je .Lear_idle
+	push %rbx
+	push %rbp
+	push %rax
+	call *__errno_location@GOTPCREL(%rip)
+	mov %rax, %rbx
+	mov (%rax), %ebp
+	lea .Lear_static_message(%rip), %rsi
+	mov $.Lear_missing_message - .Lear_static_message, %edx
+	cmpq $0, __tls_get_addr@GOTPCREL(%rip)
+	je 3f
+	cmpq $0, dlopen@GOTPCREL(%rip)
+	je 3f
+	lea .Lear_runtime_path(%rip), %rdi
+	mov $0x102, %esi # RTLD_NOW | RTLD_GLOBAL
+	call *dlopen@GOTPCREL(%rip)
+	test %rax, %rax
+	jnz 1f
+	lea .Lear_runtime_file(%rip), %rdi
+	mov $0x102, %esi
+	call *dlopen@GOTPCREL(%rip)
+	test %rax, %rax
+	jz 2f
+1:	mov %rax, %rdi
+	lea .Lear_attach_symbol(%rip), %rsi
+	call *dlsym@GOTPCREL(%rip)
+	test %rax, %rax
+	jz 2f
+	lea .Lear_module(%rip), %rdi
+	mov __eartrace_state@gottpoff(%rip), %rsi
+	call *%rax
+	jmp 4f
+2:	call *dlerror@GOTPCREL(%rip)
+	lea .Lear_missing_message(%rip), %rsi
+	mov $.Lear_messages_end - .Lear_missing_message, %edx
+3:	mov __eartrace_complained@GOTPCREL(%rip), %rax
+	btsl $0, (%rax)
+	jc 4f
+	mov $2, %edi
+	mov $1, %eax # write
+	syscall
+4:	mov %ebp, (%rbx)
+	pop %rax
+	pop %rbp
+	pop %rbx
+	ret
+	.size __eartrace_hook, . - __eartrace_hook
+
+	.section .rodata.__eartrace,"aG",@progbits,__eartrace_hook,comdat
+)";
+
+void write_module_support(FILE *assembly, const std::string &runtime_path,
+                          const char *units_section)
+{
+    fprintf(assembly, "\t.att_syntax\n\t.hidden __start_%s, __stop_%s\n", units_section,
+            units_section);
+    fprintf(assembly, "\t.set .Lear_units, __start_%s\n\t.set .Lear_units_end, __stop_%s\n",
+            units_section, units_section);
+    for (auto [name, value] : {std::pair<const char *, uint64_t>{"state_size", sizeof(ear_state)},
+                               {"fresh_offset", offsetof(ear_state, fresh_block)},
+                               {"no_fresh_block", EAR_NO_FRESH_BLOCK},
+                               {"never", EAR_NEVER}})
+        fprintf(assembly, "\t.set .Lear_%s, %#" PRIx64 "\n", name, value);
+    fputs(module_support, assembly);
+
+    auto text = [&](const char *label, const std::string &bytes) {
+        fprintf(assembly, ".Lear_%s:\n", label);
+        write_bytes(assembly, bytes);
+    };
+    text("runtime_path", runtime_path + '\0');
+    text("runtime_file", std::string(EAR_RUNTIME_FILE) + '\0');
+    text("attach_symbol", std::string(EAR_ATTACH_SYMBOL) + '\0');
+    text("static_message", "eartrace: not tracing: this program cannot load the runtime; "
+                           "link it without -static\n");
+    text("missing_message", "eartrace: not tracing: cannot load " + runtime_path +
+                                "; put its folder in LD_LIBRARY_PATH\n");
+    text("messages_end", "");
+}
+
+} // namespace ear

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MIT */
+/* What compiled code and the runtime agree on. The plugin includes this file too.
+
+   A run is a sequence of *units*: a loop iteration, or the stretch of code between two loops, with
+   the loop-free functions that it calls. A *gate* at the start of a unit counts it off, and the
+   fast copy runs while the count lasts. Then the engine is asked, and may have the instrumented
+   copy run the unit. doc/internals.md has the whole picture. */
+#ifndef EAR_ABI_H
+#define EAR_ABI_H
+
+#include <stdint.h>
+
+#include "runtime/trace/format.h"
+
+#define EAR_ABI_VERSION 1
+#define EAR_RUNTIME_FILE "libeartrace-runtime.so"
+#define EAR_ATTACH_SYMBOL "eartrace_attach"
+#define EAR_STATE_SYMBOL "__eartrace_state"
+
+/* Each loop counts in one of these slots, so that it can have a sampling rate of its own. */
+#define EAR_SLOTS 32
+#define EAR_NEVER ((int64_t)1 << 62)
+
+#define EAR_NO_FRESH_BLOCK ((uint64_t)1 << 63)
+/* A wrapper may return a pointer this far into its block, past a header or to align it. */
+#define EAR_FRESH_REACH 256
+/* These bits of a block's tag are the runtime's; the rest hold its receiver's id. */
+#define EAR_TAG_RUNTIME_BITS 0xfffu
+
+/* Thread-local. The runtime binds every module to one copy. */
+struct ear_state {
+    /* The units that may still run in the fast copy. They start at 0, so a new thread asks. */
+    int64_t countdown[EAR_SLOTS];
+    /* The engine's token for the running unit, or 0 if it is not selected. A function that is
+       entered with a token runs its instrumented copy. That copy restores the token after a call.
+     */
+    uint64_t unit;
+    /* What `unit` falls back to: 0, unless the engine wants every access. */
+    uint64_t resting_unit;
+    /* The latest allocation, for as long as a caller may still name it: the block's address, or
+       that of the pointer through which it was handed back. */
+    uint64_t fresh_block;
+    uint32_t *fresh_tag;
+};
+
+/* A hook preserves every register. It has a constant operand and two values, which it may change.
+   Without a runtime every hook sets the first to EAR_NEVER. */
+enum ear_hook {
+    /* Operand: slot. First: its countdown, which has run out. Sets `unit`. */
+    EAR_HOOK_GATE,
+    /* The same for a counted loop, whose remaining iterations (second) were all counted off. Second
+       becomes the number to run now, at least 1: instrumented if `unit` is set, else fast. */
+    EAR_HOOK_LOOP,
+    /* Operand: ear_site. First: address. Called just before the access. */
+    EAR_HOOK_ACCESS,
+    EAR_HOOK_BULK,  /* and second: size */
+    EAR_HOOK_LANES, /* and second: ear_lanes */
+    /* Around a call that may leave instrumented code. First: the token, which becomes a value for
+       RETURN's first. RETURN's second is the token. */
+    EAR_HOOK_CALL,
+    EAR_HOOK_RETURN,
+    /* Operand: ear_region_site. First becomes a ticket. */
+    EAR_HOOK_BEGIN,
+    /* First: a ticket. Ends that region and those inside it; ignores a ticket that is spent. */
+    EAR_HOOK_END,
+    /* BEGIN for a parallel construct. First: the data that its body is given. */
+    EAR_HOOK_FORK,
+    EAR_HOOK_JOIN,
+    /* A thread starts the body of a parallel construct. First: that data. */
+    EAR_HOOK_TEAM_BODY,
+    EAR_HOOK_BARRIER
+};
+
+/* Metadata lies in writable data. Text is found by its offset from the start of its record. */
+typedef int32_t ear_text;
+
+/* Every record starts with this. */
+struct ear_place {
+    uint32_t id; /* 0 until the runtime sets it; in a receiver, placed as in a tag */
+    uint32_t line;
+    ear_text name, file;
+};
+
+/* The program may not be allowed to read there, or must see the fault itself. */
+#define EAR_SITE_NO_PROBE 128
+
+struct ear_site {
+    struct ear_place place; /* named by its source expression */
+    ear_text function, directory, field, inline_stack;
+    uint32_t element_size;
+    uint8_t flags; /* ear_site_flag and EAR_SITE_NO_PROBE */
+    uint8_t size;  /* of the access, or of one lane */
+    uint8_t lanes;
+    uint8_t mask_size;  /* bytes a lane, whose top bit counts; 0: one bit a lane */
+    uint8_t index_size; /* bytes a lane, signed; 0: the lanes are contiguous */
+    uint8_t scale;
+    uint8_t unused[2];
+};
+
+struct ear_lanes {
+    uint8_t mask[64], index[64];
+};
+
+struct ear_region_site {
+    struct ear_place place;
+    ear_text event;              /* "": no clause */
+    int32_t min_latency, period; /* -1: no clause */
+    uint32_t is_parallel;
+};
+
+struct ear_global {
+    struct ear_place place;
+    uint64_t size;
+    const void *address; /* for thread-local data, its offset in the module's block */
+    uint64_t is_thread_local;
+};
+
+/* One for each object file. A receiver is an assignment that can name a heap block. */
+struct ear_unit {
+    uint32_t abi_version;
+    uint32_t receiver_count, region_count, global_count;
+    struct ear_place *receivers;
+    struct ear_region_site *regions;
+    struct ear_global *globals;
+};
+
+/* One for each executable or shared library. Its constructor loads the runtime and calls
+   EAR_ATTACH_SYMBOL with this, and the offset of its ear_state from the thread pointer. */
+struct ear_module {
+    void (*hook)(void);                        /* set by the runtime */
+    void (*detach)(struct ear_module *module); /* set by the runtime; the destructor calls it */
+    const struct ear_unit *units, *units_end;
+    int (*omp_get_thread_num)(void); /* null without OpenMP */
+};
+
+#endif

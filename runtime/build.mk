@@ -1,0 +1,23 @@
+# Hooks run between two instructions of the program, and save only its general registers. So the
+# code that they reach uses no others, and calls no library but through ear_call_library.
+HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
+    definitions.c objects/block_map.c objects/objects.c objects/modules.c \
+    probe/engine.c probe/schedule.c probe/timer.c)
+RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/*.S runtime/*/*.c)
+RUNTIME_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fplt -fno-builtin-malloc
+
+$(call objects,$(RUNTIME_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS)
+$(call objects,$(HOOK_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS) -mgeneral-regs-only \
+    -minline-all-stringops -fno-tree-loop-distribute-patterns
+
+$(BUILD)/obj/%.o: %.S
+	@mkdir -p $(@D)
+	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@
+
+# The library joins the program's global scope, so zstd is linked in and hidden.
+$(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES))
+	@mkdir -p $(@D)
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete \
+	    -Wl,--exclude-libs,ALL,--gc-sections $^ -l:libzstd.a -pthread -ldl -o $@
+
+all: $(BUILD)/lib/libeartrace-runtime.so

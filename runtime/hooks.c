@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: MIT */
+/* Answers the hooks of runtime/abi.h. */
+#include "runtime/engine.h"
+#include "runtime/run.h"
+#include "runtime/thread.h"
+
+static void *record_of(const struct ear_hook_note *note)
+{
+    return (char *)note + offsetof(struct ear_hook_note, operand) + note->operand;
+}
+
+static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
+{
+    int64_t units = is_loop ? frame->second : 1;
+    struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)units), 0};
+    if (!thread->regions.current || units <= 0)
+        grant.units = EAR_NEVER;
+    else if (grant.units <= 0)
+        grant = ear_run.engine->grant(thread, (unsigned)frame->return_address->operand, units);
+
+    int64_t now = grant.units < units ? grant.units : units;
+    frame->first = grant.units - now;
+    if (is_loop)
+        frame->second = now;
+    ear_state()->unit = grant.token;
+}
+
+static int64_t read_lane(const uint8_t *bytes, unsigned lane, unsigned size)
+{
+    int64_t value = (int8_t)bytes[(lane + 1) * size - 1];
+    for (unsigned byte = size - 1; byte-- > 0;)
+        value = value * 256 + bytes[lane * size + byte];
+    return value;
+}
+
+static bool lane_is_on(const struct ear_site *site, const struct ear_lanes *lanes, unsigned lane)
+{
+    if (site->mask_size == 0)
+        return lanes->mask[lane / 8] >> lane % 8 & 1;
+    return read_lane(lanes->mask, lane, site->mask_size) < 0;
+}
+
+/* Each lane of a gather is an access. Contiguous lanes are one, from the first on to the last. */
+static void report_lanes(struct ear_thread *thread, uint64_t token, struct ear_access access,
+                         const struct ear_lanes *lanes)
+{
+    const struct ear_site *site = access.site;
+    uintptr_t base = access.address;
+    access.size = 0;
+    for (unsigned lane = 0; lane < site->lanes; lane++) {
+        if (!lane_is_on(site, lanes, lane))
+            continue;
+        if (site->index_size) {
+            access.address =
+                base + (uintptr_t)read_lane(lanes->index, lane, site->index_size) * site->scale;
+            access.size = site->size;
+            ear_run.engine->access(thread, token, &access);
+            continue;
+        }
+        uintptr_t address = base + (uintptr_t)lane * site->size;
+        access.address = access.size ? access.address : address;
+        access.size = address + site->size - access.address;
+    }
+    if (access.size && !site->index_size)
+        ear_run.engine->access(thread, token, &access);
+}
+
+static void report_access(struct ear_thread *thread, const struct ear_hook_frame *frame)
+{
+    uint64_t token = ear_state()->unit;
+    if (!token || !thread->regions.current)
+        return;
+    const struct ear_hook_note *note = frame->return_address;
+    struct ear_site *site = record_of(note);
+    struct ear_access access = {site, note, (uintptr_t)frame->first,
+                                note->hook == EAR_HOOK_BULK ? (uint64_t)frame->second : site->size};
+    ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
+    if (note->hook == EAR_HOOK_LANES)
+        report_lanes(thread, token, access, (const struct ear_lanes *)frame->second);
+    else if (access.size)
+        ear_run.engine->access(thread, token, &access);
+}
+
+/* An instrumented callee would have taken the token. */
+static void report_return(struct ear_thread *thread, uint64_t start, uint64_t token)
+{
+    if (!token || ear_state()->unit != token || !thread->regions.current)
+        return;
+    if (token == ear_state()->resting_unit) {
+        ear_run.hides_unseen = true;
+        return;
+    }
+    int64_t ticks = ear_run.engine->weigh_unseen(thread, token, ear_ticks() - start);
+    atomic_fetch_add_explicit(&thread->unseen_ticks, ticks, memory_order_relaxed);
+}
+
+static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
+{
+    const struct ear_hook_note *note = frame->return_address;
+    switch ((enum ear_hook)note->hook) {
+    case EAR_HOOK_GATE:
+    case EAR_HOOK_LOOP:
+        answer_gate(thread, frame, note->hook == EAR_HOOK_LOOP);
+        break;
+    case EAR_HOOK_ACCESS:
+    case EAR_HOOK_BULK:
+    case EAR_HOOK_LANES:
+        report_access(thread, frame);
+        break;
+    case EAR_HOOK_CALL:
+        frame->first = (int64_t)ear_ticks();
+        break;
+    case EAR_HOOK_RETURN:
+        report_return(thread, (uint64_t)frame->first, (uint64_t)frame->second);
+        break;
+    case EAR_HOOK_BEGIN:
+        frame->first = ear_begin_region(thread, record_of(note));
+        break;
+    case EAR_HOOK_END:
+        ear_end_region(thread, frame->first);
+        break;
+    case EAR_HOOK_FORK:
+        ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
+        frame->first = ear_fork_team(thread, record_of(note), (uintptr_t)frame->first);
+        break;
+    case EAR_HOOK_JOIN:
+        ear_join_team(thread, frame->first);
+        break;
+    case EAR_HOOK_TEAM_BODY:
+        ear_enter_team_body(thread, (uintptr_t)frame->first);
+        break;
+    case EAR_HOOK_BARRIER:
+        thread->teams.barriers++;
+        break;
+    }
+}
+
+/* How long a slot rests when its hook came from a signal handler inside another hook. */
+#define NESTED_COUNTDOWN 4096
+
+void ear_run_hook(struct ear_hook_frame *frame)
+{
+    struct ear_thread *thread = ear_this_thread;
+    bool is_tracing = ear_is_tracing();
+    if (!thread && is_tracing)
+        thread = ear_thread_attach();
+    if (!thread || !is_tracing || thread->is_in_hook) {
+        frame->first = is_tracing ? NESTED_COUNTDOWN : EAR_NEVER;
+        if (!is_tracing)
+            ear_state()->unit = ear_state()->resting_unit = 0;
+        return;
+    }
+    thread->is_in_hook = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    answer(thread, frame);
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->is_in_hook = false;
+}

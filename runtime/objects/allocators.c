@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/objects/allocators.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "runtime/objects/objects.h"
+#include "runtime/run.h"
+
+#define RECEIVER_OF(block) ((block).tag & ~EAR_TAG_RUNTIME_BITS)
+
+/* Lets compiled code name the block. */
+static inline void offer(const void *handle, uint32_t *tag)
+{
+    struct ear_state *state = ear_state();
+    state->fresh_tag = tag;
+    state->fresh_block = (uintptr_t)handle;
+}
+
+static __attribute__((noinline)) void *add_any(void *block, size_t size, enum ear_memory memory,
+                                               uint32_t receiver)
+{
+    uint32_t *tag =
+        block && ear_is_tracing() ? ear_add_block((uintptr_t)block, size, memory, receiver) : NULL;
+    if (tag)
+        offer(block, tag);
+    return block;
+}
+
+static inline void *add(void *block, size_t size)
+{
+    uint32_t *tag = ear_small_tag((uintptr_t)block);
+    if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag || !block, 0))
+        return add_any(block, size, EAR_MEMORY_HEAP, 0);
+    *tag = ear_small_tag_value((uintptr_t)block, size);
+    offer(block, tag);
+    return block;
+}
+
+static void *stand_in_malloc(size_t size)
+{
+    return add(malloc(size), size);
+}
+
+static void *stand_in_calloc(size_t count, size_t size)
+{
+    return add(calloc(count, size), count * size);
+}
+
+static void *stand_in_aligned_alloc(size_t alignment, size_t size)
+{
+    return add(aligned_alloc(alignment, size), size);
+}
+
+static void *stand_in_memalign(size_t alignment, size_t size)
+{
+    return add(memalign(alignment, size), size);
+}
+
+static void *stand_in_valloc(size_t size)
+{
+    return add(valloc(size), size);
+}
+
+static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
+{
+    int error = posix_memalign(block, alignment, size);
+    if (!error && ear_state()->fresh_block == (uintptr_t)add(*block, size))
+        offer(block, ear_state()->fresh_tag);
+    return error;
+}
+
+static __attribute__((noinline)) void free_any(void *block)
+{
+    if (block)
+        ear_end_block(ear_block_starting_at((uintptr_t)block));
+    free(block);
+}
+
+static void stand_in_free(void *block)
+{
+    uint32_t *tag = ear_small_tag((uintptr_t)block);
+    if (__builtin_expect(!tag || *tag % EAR_SMALL_LIMIT == 0, 0)) {
+        free_any(block);
+        return;
+    }
+    *tag = 0;
+    free(block);
+}
+
+/* The new block keeps the old one's name until it is given another. */
+static void *stand_in_realloc(void *old, size_t size)
+{
+    struct ear_found_block before = ear_block_starting_at((uintptr_t)old);
+    ear_end_block(before);
+    void *block = realloc(old, size);
+    if (!block && size && before.size)
+        ear_add_block(before.start, before.size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
+    return add_any(block, size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
+}
+
+static size_t whole_pages(size_t size)
+{
+    size_t page = (size_t)getpagesize();
+    return (size + page - 1) & -page;
+}
+
+/* What is left of a mapping on either side keeps its name. Returns the first one cut. */
+static struct ear_found_block cut_mappings(uintptr_t start, size_t size)
+{
+    struct ear_found_block first = {0};
+    for (uintptr_t end = start + whole_pages(size); start < end;) {
+        struct ear_found_block block = ear_find_block(start);
+        enum ear_memory memory = ear_block_memory(block);
+        if (!block.size || memory == EAR_MEMORY_HEAP)
+            break;
+        ear_end_block(block);
+        uintptr_t block_end = block.start + block.size;
+        if (block.start < start)
+            ear_add_block(block.start, start - block.start, memory, RECEIVER_OF(block));
+        if (block_end > end)
+            ear_add_block(end, block_end - end, memory, RECEIVER_OF(block));
+        first = first.size ? first : block;
+        start = block_end;
+    }
+    return first;
+}
+
+static void *add_mapping(void *pages, size_t size, int flags)
+{
+    if (pages == MAP_FAILED)
+        return pages;
+    cut_mappings((uintptr_t)pages, size);
+    return add_any(pages, whole_pages(size),
+                   flags & MAP_SHARED ? EAR_MEMORY_SHARED : EAR_MEMORY_MAPPED, 0);
+}
+
+static void *stand_in_mmap(void *hint, size_t size, int protection, int flags, int file,
+                           off_t offset)
+{
+    return add_mapping(mmap(hint, size, protection, flags, file, offset), size, flags);
+}
+
+static void *stand_in_mmap64(void *hint, size_t size, int protection, int flags, int file,
+                             off64_t offset)
+{
+    return add_mapping(mmap64(hint, size, protection, flags, file, offset), size, flags);
+}
+
+static int stand_in_munmap(void *pages, size_t size)
+{
+    if ((uintptr_t)pages == whole_pages((uintptr_t)pages))
+        cut_mappings((uintptr_t)pages, size);
+    return munmap(pages, size);
+}
+
+static void *stand_in_mremap(void *old, size_t old_size, size_t size, int flags, void *wanted)
+{
+    struct ear_found_block before = cut_mappings((uintptr_t)old, old_size);
+    void *pages = mremap(old, old_size, size, flags, wanted);
+    bool moved = pages != MAP_FAILED;
+    if (before.size)
+        add_any(moved ? pages : old, whole_pages(moved ? size : old_size), ear_block_memory(before),
+                RECEIVER_OF(before));
+    return pages;
+}
+
+#define STAND_IN(name)                                                                             \
+    {                                                                                              \
+#name, (void (*)(void))stand_in_##name, 0                                                  \
+    }
+
+struct ear_stand_in ear_stand_ins[] = {
+    STAND_IN(malloc),        STAND_IN(calloc),   STAND_IN(realloc), STAND_IN(free),
+    STAND_IN(aligned_alloc), STAND_IN(memalign), STAND_IN(valloc),  STAND_IN(posix_memalign),
+    STAND_IN(mmap),          STAND_IN(mmap64),   STAND_IN(munmap),  STAND_IN(mremap),
+};
+const size_t ear_stand_in_count = sizeof ear_stand_ins / sizeof *ear_stand_ins;

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/objects/block_map.h"
+
+#include "runtime/machine.h"
+#include "runtime/memory.h"
+
+#define LEVELS 4
+#define SMALL_GRANULE ((size_t)1 << EAR_SMALL_GRANULE_BITS)
+
+static const unsigned granule_bits[LEVELS] = {EAR_SMALL_SIZE_BITS, 17, 23, EAR_ZONE_BITS};
+
+uint32_t *_Atomic ear_small_zones[EAR_ZONES];
+/* A zone's levels lie one after another. */
+static struct ear_large_block *_Atomic large_zones[EAR_ZONES];
+static _Atomic size_t largest[LEVELS];
+
+static size_t granules_in_zone(unsigned level)
+{
+    return (size_t)1 << (EAR_ZONE_BITS - granule_bits[level]);
+}
+
+static size_t level_start(unsigned level)
+{
+    size_t start = 0;
+    while (level-- > 0)
+        start += granules_in_zone(level);
+    return start;
+}
+
+static size_t zone_of(uintptr_t address)
+{
+    return (address >> EAR_ZONE_BITS) % EAR_ZONES;
+}
+
+static struct ear_large_block *large_entry(unsigned level, uintptr_t address)
+{
+    struct ear_large_block *zone = atomic_load(&large_zones[zone_of(address)]);
+    return zone ? zone + level_start(level) +
+                      (address >> granule_bits[level]) % granules_in_zone(level)
+                : NULL;
+}
+
+static void open_zone(void *_Atomic *zone, size_t size)
+{
+    void *none = NULL;
+    void *pages = atomic_load(zone) ? NULL : ear_map(size);
+    if (pages && !atomic_compare_exchange_strong(zone, &none, pages))
+        ear_unmap(pages, size);
+}
+
+static uint32_t *add_small(uintptr_t start, size_t size, uint32_t receiver)
+{
+    open_zone((void *_Atomic *)&ear_small_zones[zone_of(start)],
+              sizeof(uint32_t) << (EAR_ZONE_BITS - EAR_SMALL_GRANULE_BITS));
+    uint32_t *tag = ear_small_tag(start);
+    if (tag)
+        *tag = ear_small_tag_value(start, size) | receiver;
+    return tag;
+}
+
+uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, uint32_t receiver)
+{
+    if (size < EAR_SMALL_LIMIT)
+        return add_small(start, size, receiver);
+
+    unsigned level = 0;
+    while (level + 1 < LEVELS && size >> granule_bits[level + 1])
+        level++;
+    for (size_t known = atomic_load(&largest[level]);
+         size > known && !atomic_compare_exchange_weak(&largest[level], &known, size);)
+        ;
+    open_zone((void *_Atomic *)&large_zones[zone_of(start)],
+              level_start(LEVELS) * sizeof(struct ear_large_block));
+    struct ear_large_block *block = large_entry(level, start);
+    if (!block)
+        return NULL;
+
+    block->tag = memory | receiver;
+    block->birth_ticks = level > 0 ? ear_ticks() : 0;
+    atomic_store_explicit(&block->extent, NULL, memory_order_relaxed);
+    atomic_store_explicit(&block->start, start, memory_order_relaxed);
+    atomic_store_explicit(&block->size, size, memory_order_release);
+    return &block->tag;
+}
+
+static struct ear_found_block small_block_in(uintptr_t granule)
+{
+    const uint32_t *entry = ear_small_tag(granule);
+    uint32_t tag = entry ? *entry : 0;
+    uintptr_t start = (granule & -SMALL_GRANULE) + (tag & EAR_SMALL_LIMIT ? SMALL_GRANULE / 2 : 0);
+    return (struct ear_found_block){start, tag % EAR_SMALL_LIMIT, tag, NULL};
+}
+
+static struct ear_found_block large_block_in(unsigned level, uintptr_t granule)
+{
+    struct ear_large_block *block = large_entry(level, granule);
+    size_t size = block ? atomic_load_explicit(&block->size, memory_order_acquire) : 0;
+    if (size == 0)
+        return (struct ear_found_block){0};
+    return (struct ear_found_block){block->start, size, block->tag, block};
+}
+
+struct ear_found_block ear_block_starting_at(uintptr_t start)
+{
+    struct ear_found_block block = small_block_in(start);
+    if (block.size)
+        return block;
+    for (unsigned level = 0; level < LEVELS; level++) {
+        block = large_block_in(level, start);
+        if (block.start == start && ear_block_memory(block) == EAR_MEMORY_HEAP)
+            return block;
+    }
+    return (struct ear_found_block){0};
+}
+
+/* Level LEVELS stands for the small blocks. */
+static struct ear_found_block search_back(unsigned level, uintptr_t address)
+{
+    bool is_small = level == LEVELS;
+    size_t granule = is_small ? SMALL_GRANULE : (size_t)1 << granule_bits[level];
+    size_t reach = is_small ? EAR_SMALL_LIMIT : atomic_load(&largest[level]);
+    for (size_t back = 0; reach && back < reach + granule && back <= address; back += granule) {
+        struct ear_found_block block =
+            is_small ? small_block_in(address - back) : large_block_in(level, address - back);
+        if (block.size && block.start <= address)
+            return address - block.start < block.size ? block : (struct ear_found_block){0};
+    }
+    return (struct ear_found_block){0};
+}
+
+struct ear_found_block ear_find_block(uintptr_t address)
+{
+    struct ear_found_block block = {0};
+    if (ear_small_tag(address) || ear_small_tag(address - EAR_SMALL_LIMIT))
+        block = search_back(LEVELS, address);
+    for (unsigned level = 0; level < LEVELS && !block.size; level++)
+        block = search_back(level, address);
+    return block;
+}
+
+void ear_remove_block(struct ear_found_block block)
+{
+    if (block.large)
+        atomic_store_explicit(&block.large->size, 0, memory_order_release);
+    else if (block.size)
+        *ear_small_tag(block.start) = 0;
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* Finds the heap or mapped block that holds an address. Lock-free, and safe in hooks.
+
+   A block is entered once, at the granule where it starts, in the level whose granules it is too
+   large to share. A search looks back from an address for the nearest start. */
+#ifndef EAR_BLOCK_MAP_H
+#define EAR_BLOCK_MAP_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "runtime/abi.h"
+
+#define EAR_ZONE_BITS 26
+#define EAR_ZONES ((size_t)1 << (47 - EAR_ZONE_BITS))
+
+/* A small block is only a tag: its size, which half of its granule it starts in, and its receiver.
+ */
+#define EAR_SMALL_GRANULE_BITS 5
+#define EAR_SMALL_SIZE_BITS 11
+#define EAR_SMALL_LIMIT ((size_t)1 << EAR_SMALL_SIZE_BITS)
+#define EAR_RECEIVER_SHIFT (EAR_SMALL_SIZE_BITS + 1)
+_Static_assert(EAR_TAG_RUNTIME_BITS == (1u << EAR_RECEIVER_SHIFT) - 1, "as compiled code expects");
+
+struct ear_large_block {
+    _Atomic uintptr_t start;
+    _Atomic size_t size;               /* 0: no block */
+    uint64_t birth_ticks;              /* 0: not timed */
+    struct ear_extent *_Atomic extent; /* objects.c sets it at the first sample */
+    uint32_t tag;                      /* its ear_memory and its receiver */
+};
+
+struct ear_found_block {
+    uintptr_t start;
+    size_t size; /* 0: none */
+    uint32_t tag;
+    struct ear_large_block *large; /* null for a small one */
+};
+
+extern uint32_t *_Atomic ear_small_zones[EAR_ZONES];
+
+/* Null if no small block has ever started in this zone. */
+static inline uint32_t *ear_small_tag(uintptr_t address)
+{
+    uint32_t *tags = atomic_load_explicit(&ear_small_zones[(address >> EAR_ZONE_BITS) % EAR_ZONES],
+                                          memory_order_acquire);
+    return tags ? tags + address % ((size_t)1 << EAR_ZONE_BITS) / (1u << EAR_SMALL_GRANULE_BITS)
+                : NULL;
+}
+
+static inline uint32_t ear_small_tag_value(uintptr_t start, size_t size)
+{
+    return (uint32_t)(size | (start & 16) << (EAR_SMALL_SIZE_BITS - 4));
+}
+
+/* Returns the block's tag, or null. `receiver` is placed as in a tag. */
+uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, uint32_t receiver);
+
+/* The heap block that starts exactly here. */
+struct ear_found_block ear_block_starting_at(uintptr_t start);
+
+/* The smallest block that holds the address. */
+struct ear_found_block ear_find_block(uintptr_t address);
+
+void ear_remove_block(struct ear_found_block block);
+
+static inline enum ear_memory ear_block_memory(struct ear_found_block block)
+{
+    return block.large ? block.tag & EAR_TAG_RUNTIME_BITS : EAR_MEMORY_HEAP;
+}
+
+#endif

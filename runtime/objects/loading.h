@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Keeps the list of modules as they are loaded and unloaded. Called from their constructors and
+   destructors, one at a time. */
+#ifndef EAR_LOADING_H
+#define EAR_LOADING_H
+
+#include "runtime/abi.h"
+#include "runtime/objects/modules.h"
+
+/* Lists and rebinds the modules that are new; with `again`, rebinds the others too. */
+void ear_scan_modules(bool again);
+
+bool ear_is_in_executable(const void *address);
+
+/* Takes in an instrumented module's variables, and numbers its receivers. */
+void ear_load_names(struct ear_loaded_module *loaded, const struct ear_module *module);
+
+/* Blocks can outlive the module that named them. */
+void ear_unload_module(struct ear_loaded_module *loaded);
+
+#endif

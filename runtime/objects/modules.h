@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+/* The executable and its libraries, with their variables and receivers. Safe in hooks. */
+#ifndef EAR_MODULES_H
+#define EAR_MODULES_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A name that the source gives to memory, and what the trace has been told of it. */
+struct ear_name {
+    const char *name, *file;
+    uint32_t line;
+    _Atomic uint32_t object; /* 0: not yet defined */
+    _Atomic uint32_t extents;
+    _Atomic size_t size;
+};
+
+struct ear_variable {
+    uintptr_t start; /* if thread-local, from the thread pointer */
+    size_t size;
+    struct ear_name name;
+};
+
+/* Sorted by start. */
+struct ear_variables {
+    struct ear_variable *items;
+    _Atomic size_t count;
+};
+
+struct ear_loaded_module {
+    struct ear_loaded_module *next;
+    uint32_t id;
+    _Atomic bool is_loaded;
+    const char *path, *build_id;
+    uintptr_t bias, start, end;
+    uint64_t load_ticks;
+    ptrdiff_t tls_offset; /* of its thread-local block from the thread pointer; 0: not fixed */
+    struct ear_name data; /* for what is in no variable */
+    struct ear_variables globals, thread_locals;
+    struct ear_name *receivers;
+    uint32_t first_receiver;
+    _Atomic uint32_t receiver_count;
+};
+
+/* The list only grows, and a module stays on it when it is unloaded. */
+void ear_add_module(struct ear_loaded_module *module);
+struct ear_loaded_module *ear_first_module(void);
+void ear_define_module(const struct ear_loaded_module *module, uint64_t end_ticks);
+
+/* These return null if there is none. */
+struct ear_loaded_module *ear_module_at(uintptr_t address);
+struct ear_variable *ear_find_variable(struct ear_variables *variables, uintptr_t address);
+struct ear_name *ear_find_receiver(uint32_t number);
+
+#endif

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/objects/objects.h"
+
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+#include "runtime/definitions.h"
+#include "runtime/machine.h"
+#include "runtime/memory.h"
+#include "runtime/table.h"
+#include "runtime/thread.h"
+
+/* Of one receiver's sampled blocks, how many are listed in the trace. */
+#define LISTED_SMALL_BLOCKS 64
+#define LISTED_LARGE_BLOCKS 1024
+
+/* A large block that has been sampled. It has an object id of its own, which the trace joins to
+   others by name and origin: a wrapper may fill the block before its caller names it. */
+struct ear_extent {
+    struct ear_extent *next;
+    struct ear_found_block block; /* with the tag that it was last defined under */
+    uint32_t object;
+    uint64_t first_ticks;
+};
+
+extern void *__libc_stack_end; // NOLINT(bugprone-reserved-identifier,cert-dcl*): glibc's
+
+static _Atomic uint32_t object_count;
+static struct ear_extent *_Atomic extents;
+
+static uint32_t new_object_id(void)
+{
+    return atomic_fetch_add(&object_count, 1) + 1;
+}
+
+static void define_object(uint32_t id, const struct ear_name *name, enum ear_memory memory,
+                          uint32_t module, size_t size)
+{
+    EAR_DEFINE(EAR_TABLE_OBJECTS, EAR_NUMBER(ID, id), EAR_TEXT(NAME, name->name),
+               EAR_TEXT(FILE, name->file), EAR_NUMBER(LINE, name->line), EAR_NUMBER(MEMORY, memory),
+               EAR_NUMBER(MODULE, module), EAR_NUMBER(SIZE, size));
+}
+
+static void define_block(uint32_t object, uintptr_t start, size_t size, uint64_t first,
+                         uint64_t last)
+{
+    EAR_DEFINE(EAR_TABLE_BLOCKS, EAR_NUMBER(OBJECT, object), EAR_NUMBER(ADDRESS, start),
+               EAR_NUMBER(SIZE, size), EAR_NUMBER(TIME, first), EAR_NUMBER(END_TIME, last));
+}
+
+/* The one object that all memory under this name shares. */
+static uint32_t object_named(struct ear_name *name, enum ear_memory memory, uint32_t module,
+                             size_t size)
+{
+    uint32_t id = name->object;
+    if (id && size <= name->size)
+        return id;
+    uint32_t defined = id ? id : new_object_id();
+    name->size = size;
+    define_object(defined, name, memory, module, size);
+    atomic_compare_exchange_strong(&name->object, &id, defined);
+    return name->object;
+}
+
+/* The same, listing the block too if it is among the name's first few. */
+static uint32_t object_with_block(struct ear_name *name, enum ear_memory memory, uint32_t module,
+                                  uintptr_t start, size_t size)
+{
+    uint32_t object = object_named(name, memory, module, size);
+    struct ear_key key = {name, start, size};
+    if (name->extents >= LISTED_SMALL_BLOCKS || ear_table_find(key))
+        return object;
+    struct ear_entry *listed = ear_allocate(sizeof *listed);
+    if (listed) {
+        listed->key = key;
+        ear_table_add(listed);
+        name->extents++;
+        define_block(object, start, size, memory == EAR_MEMORY_HEAP ? ear_ticks() : 0, 0);
+    }
+    return object;
+}
+
+static struct ear_name *name_of(struct ear_found_block block)
+{
+    static struct ear_name heap = {.name = "unnamed heap", .file = ""},
+                           mapped = {.name = "unnamed mapping", .file = ""},
+                           shared = {.name = "unnamed shared mapping", .file = ""};
+    struct ear_name *name = ear_find_receiver(block.tag >> EAR_RECEIVER_SHIFT);
+    enum ear_memory memory = ear_block_memory(block);
+    return name                          ? name
+           : memory == EAR_MEMORY_HEAP   ? &heap
+           : memory == EAR_MEMORY_MAPPED ? &mapped
+                                         : &shared;
+}
+
+static void rename_extent(struct ear_extent *extent, uint32_t tag)
+{
+    if (extent->block.tag == tag)
+        return;
+    extent->block.tag = tag;
+    define_object(extent->object, name_of(extent->block), ear_block_memory(extent->block), 0,
+                  extent->block.size);
+}
+
+static struct ear_extent *new_extent(struct ear_found_block block)
+{
+    struct ear_extent *extent = ear_allocate(sizeof *extent), *first = NULL;
+    if (!extent)
+        return NULL;
+    uint64_t birth = block.large->birth_ticks;
+    *extent = (struct ear_extent){NULL, block, new_object_id(), birth ? birth : ear_ticks()};
+    define_object(extent->object, name_of(block), ear_block_memory(block), 0, block.size);
+    if (!atomic_compare_exchange_strong(&block.large->extent, &first, extent))
+        return first;
+    define_block(extent->object, block.start, block.size, extent->first_ticks, 0);
+    EAR_PUSH(&extents, extent);
+    return extent;
+}
+
+static uint32_t object_of_block(struct ear_found_block block)
+{
+    struct ear_extent *extent = block.large ? block.large->extent : NULL;
+    if (!extent) {
+        struct ear_name *name = name_of(block);
+        if (block.large && name->extents < LISTED_LARGE_BLOCKS) {
+            name->extents++;
+            extent = new_extent(block);
+        }
+        if (!extent)
+            return object_with_block(name, ear_block_memory(block), 0, block.start, block.size);
+    }
+    rename_extent(extent, block.tag);
+    return extent->object;
+}
+
+void ear_end_block(struct ear_found_block block)
+{
+    struct ear_extent *extent = block.large ? block.large->extent : NULL;
+    if (extent) {
+        block.large->extent = NULL;
+        rename_extent(extent, block.tag);
+        define_block(extent->object, block.start, block.size, extent->first_ticks, ear_ticks());
+    }
+    ear_remove_block(block);
+}
+
+void ear_finish_objects(void)
+{
+    for (struct ear_extent *extent = extents; extent; extent = extent->next)
+        if (extent->block.large->extent == extent)
+            rename_extent(extent, extent->block.large->tag);
+}
+
+/* Mappings are not remembered here, since an allocator may carve blocks from them. */
+static struct ear_found_block find_block(struct ear_thread_objects *objects, uintptr_t address)
+{
+    for (unsigned index = 0; index < EAR_RECENT_BLOCKS && objects->recent[index]; index++) {
+        struct ear_large_block *large = objects->recent[index];
+        size_t size = large->size;
+        struct ear_found_block block = {large->start, size, large->tag, large};
+        if (address - block.start < block.size && ear_block_memory(block) == EAR_MEMORY_HEAP)
+            return block;
+    }
+    struct ear_found_block block = ear_find_block(address);
+    if (block.large && ear_block_memory(block) == EAR_MEMORY_HEAP)
+        objects->recent[objects->next_recent++ % EAR_RECENT_BLOCKS] = block.large;
+    return block;
+}
+
+/* A library's variable can lie in the executable, so each module is asked. */
+static uint32_t object_of_variable(uintptr_t address)
+{
+    uintptr_t thread_pointer = (uintptr_t)ear_thread_pointer();
+    for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
+        struct ear_variable *variable = ear_find_variable(&module->globals, address);
+        if (variable)
+            return object_with_block(&variable->name, EAR_MEMORY_GLOBAL, module->id,
+                                     variable->start, variable->size);
+        variable = ear_find_variable(&module->thread_locals, address - thread_pointer);
+        if (variable)
+            return object_with_block(&variable->name, EAR_MEMORY_THREAD_LOCAL, module->id,
+                                     thread_pointer + variable->start, variable->size);
+    }
+    return 0;
+}
+
+static uint32_t object_of_stack(struct ear_thread *thread, uintptr_t address)
+{
+    struct ear_thread_objects *objects = &thread->objects;
+    bool holds = thread->life == EAR_THREAD_LIVE && address < objects->stack_high &&
+                 address >= objects->stack_low;
+    return holds ? object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0) : 0;
+}
+
+void ear_note_stack(struct ear_thread *thread, bool is_main)
+{
+    struct ear_thread_objects *objects = &thread->objects;
+    char digits[EAR_DECIMAL_SIZE], *end = objects->stack_name;
+    for (const char *letter = "stack of thread "; *letter; letter++)
+        *end++ = *letter;
+    for (const char *digit = ear_decimal(digits, thread->id); *digit; digit++)
+        *end++ = *digit;
+    objects->stack.name = objects->stack_name;
+    objects->stack.file = "";
+
+    /* glibc puts a thread's control block at the top of its stack. */
+    uintptr_t high = (uintptr_t)(is_main ? __libc_stack_end : ear_thread_pointer());
+    struct rlimit limit = {0};
+    if (is_main)
+        ear_syscall(SYS_getrlimit, RLIMIT_STACK, (long)&limit, 0, 0, 0);
+    objects->stack_low = high - (limit.rlim_cur < EAR_LARGEST_STACK ? limit.rlim_cur : 0);
+    objects->stack_high = high;
+}
+
+uint32_t ear_object_at(struct ear_thread *thread, uintptr_t address)
+{
+    /* Variables and stacks first: they are quick to rule out, and thread-local ones lie in a stack.
+     */
+    uint32_t object = object_of_variable(address);
+    if (object)
+        return object;
+    bool is_near_frame = address - (uintptr_t)&object < 1u << 16;
+    if (is_near_frame && (object = object_of_stack(thread, address)))
+        return object;
+
+    struct ear_found_block block = find_block(&thread->objects, address);
+    if (block.size)
+        return object_of_block(block);
+    struct ear_loaded_module *module = ear_module_at(address);
+    if (module)
+        return object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0);
+    for (struct ear_thread *owner = ear_first_thread(); owner && !object; owner = owner->next)
+        object = object_of_stack(owner, address);
+    return object;
+}

@@ -1,0 +1,198 @@
+/* SPDX-License-Identifier: MIT */
+/* The probe engine: in short bursts, each access is preceded by a timed read of its address. */
+#include "runtime/definitions.h"
+#include "runtime/message.h"
+#include "runtime/probe/schedule.h"
+#include "runtime/probe/timer.h"
+#include "runtime/run.h"
+#include "runtime/thread.h"
+
+#define RECENT_LINE_BITS 9
+/* Past this many accesses, a burst is thinned. */
+#define LONGEST_DENSE_BURST 128
+/* A bulk access gives this many samples, and more if it is long enough to pay for them. */
+#define BULK_SAMPLES 4
+#define BULK_LINES_PER_SAMPLE 4096
+
+struct probe_thread {
+    const struct ear_selection *selection;
+    int64_t paused_countdown[EAR_SLOTS];
+    struct probe_schedule schedule;
+    struct probe_timer timer;
+    uint64_t recorded_burst;
+    struct recent_line {
+        uint64_t line, burst;
+    } recent_lines[1u << RECENT_LINE_BITS];
+};
+
+static uint32_t timer_step;
+
+static struct probe_thread *probe_of(struct ear_thread *thread)
+{
+    return (struct probe_thread *)thread->engine_data;
+}
+
+static void start(void)
+{
+    timer_step = probe_measure_timer_step();
+    ear_define_info_number("timer_step", timer_step);
+}
+
+static void check_selection(struct ear_selection *selection, const char *source)
+{
+    if (selection->min_latency <= 0 || (uint32_t)selection->min_latency >= timer_step)
+        return;
+    ear_say(
+        "%s%d is finer than this machine's timer, so using %u; the choices are 0, or %u to 4096",
+        source, selection->min_latency, timer_step, timer_step);
+    selection->min_latency = (int32_t)timer_step;
+}
+
+/* Countdowns rest outside regions and carry on in the next one. */
+static void select_accesses(struct ear_thread *thread, const struct ear_selection *selection)
+{
+    struct probe_thread *probe = probe_of(thread);
+    struct ear_state *state = ear_state();
+    bool was_recording = probe->selection;
+    probe->selection = selection;
+    state->resting_unit = selection && selection->period == 1 ? probe_token(1, 0) : 0;
+
+    if (!selection) {
+        state->unit = 0;
+        for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
+            if (was_recording)
+                probe->paused_countdown[slot] = state->countdown[slot];
+            state->countdown[slot] = EAR_NEVER;
+        }
+    } else if (selection->period != probe->schedule.period || !probe->schedule.spacing) {
+        probe_schedule_restart(&probe->schedule, selection->period);
+        for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+            state->countdown[slot] = 0;
+    } else if (!was_recording) {
+        for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+            state->countdown[slot] = probe->paused_countdown[slot];
+    }
+}
+
+static struct ear_grant grant(struct ear_thread *thread, unsigned slot, int64_t units)
+{
+    return probe_schedule_grant(&probe_of(thread)->schedule, slot, units);
+}
+
+static uint8_t count_new_lines(struct probe_thread *probe, uint64_t burst, uintptr_t address,
+                               uint64_t size)
+{
+    uint8_t count = 0;
+    for (uint64_t line = address / EAR_LINE_SIZE; line <= (address + size - 1) / EAR_LINE_SIZE;
+         line++) {
+        struct recent_line *recent =
+            &probe->recent_lines[line * 0x9e3779b97f4a7c15u >> (64 - RECENT_LINE_BITS)];
+        count = (uint8_t)(count + (recent->line != line || recent->burst != burst));
+        *recent = (struct recent_line){line, burst};
+    }
+    return count;
+}
+
+/* Returns the factor for the weight, or 0 to pass the access over. A unit can hold any number of
+   accesses, through the functions that it calls. */
+static uint64_t thin(struct probe_thread *probe, uint32_t accesses_so_far)
+{
+    uint64_t factor = accesses_so_far / LONGEST_DENSE_BURST + 1;
+    if (factor == 1 || probe->schedule.period)
+        return 1;
+    return probe_random(&probe->schedule, factor) == 0 ? factor : 0;
+}
+
+/* What is known of an access before it is read. */
+struct pending {
+    struct ear_access access;
+    struct probe_slot *slot;
+    uint64_t weight, burst;
+    bool may_read;
+};
+
+static void probe_one(struct ear_thread *thread, const struct pending *pending)
+{
+    struct probe_thread *probe = probe_of(thread);
+    const struct ear_access *access = &pending->access;
+    bool is_store = access->site->flags & EAR_SITE_STORE;
+    uint8_t new_lines = count_new_lines(probe, pending->burst, access->address, access->size);
+    if (probe->selection->event == (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES))
+        return;
+    uint64_t factor = pending->weight ? thin(probe, pending->slot->accesses++) : 1;
+    if (factor == 0)
+        return;
+
+    struct probe read =
+        probe_read(&probe->timer, pending->may_read ? (const void *)access->address : NULL);
+    int32_t threshold = probe->selection->min_latency;
+    if (!pending->weight || (threshold > 0 && read.latency < threshold))
+        return;
+    struct ear_sample sample = {
+        .time = read.time,
+        .address = access->address,
+        .weight = pending->weight * factor,
+        .latency = read.latency,
+        .core = read.core,
+        .size = (uint16_t)access->size,
+        .flags =
+            (uint8_t)((is_store ? EAR_SAMPLE_STORE : 0) | (read.is_timed ? 0 : EAR_SAMPLE_UNTIMED) |
+                      (pending->burst != probe->recorded_burst ? EAR_SAMPLE_BURST_START : 0)),
+        .new_lines = new_lines};
+    probe->recorded_burst = pending->burst;
+    ear_queue_sample(thread, access, &sample);
+}
+
+/* One access a cache line. The lines are cut into equal parts, and one of each is drawn. Reading
+   far ahead of the copy would show it slower than it is, and could split a huge page. */
+static void probe_bulk(struct ear_thread *thread, struct pending pending)
+{
+    struct probe_schedule *schedule = &probe_of(thread)->schedule;
+    uintptr_t start = pending.access.address, end = start + pending.access.size;
+    uint64_t first = start / EAR_LINE_SIZE, lines = (end - 1) / EAR_LINE_SIZE - first + 1;
+    uint64_t parts = schedule->period ? lines : BULK_SAMPLES + lines / BULK_LINES_PER_SAMPLE;
+    uint64_t part = (lines + parts - 1) / parts, weight = pending.weight;
+    pending.may_read &= lines <= BULK_SAMPLES;
+
+    for (uint64_t done = 0; done < lines && (weight || part == 1); done += part) {
+        uint64_t count = part < lines - done ? part : lines - done;
+        uintptr_t line = (first + done + probe_random(schedule, count)) * EAR_LINE_SIZE;
+        pending.access.address = line > start ? line : start;
+        pending.access.size =
+            (line + EAR_LINE_SIZE < end ? line + EAR_LINE_SIZE : end) - pending.access.address;
+        pending.weight = weight * count;
+        probe_one(thread, &pending);
+    }
+}
+
+static void probe_access(struct ear_thread *thread, uint64_t token, const struct ear_access *access)
+{
+    unsigned index = probe_token_slot(token);
+    struct probe_slot *slot = &probe_of(thread)->schedule.slots[index];
+    struct pending pending = {*access, slot, probe_token_weight(token),
+                              ((uint64_t)slot->burst + 1) * EAR_SLOTS + index,
+                              !(access->site->flags & EAR_SITE_NO_PROBE)};
+    if (access->site->flags & EAR_SITE_BULK)
+        probe_bulk(thread, pending);
+    else
+        probe_one(thread, &pending);
+}
+
+static int64_t weigh_unseen(struct ear_thread *thread, uint64_t token, uint64_t ticks)
+{
+    return ((int64_t)ticks - probe_timer_cost(&probe_of(thread)->timer)) *
+           (int64_t)probe_token_weight(token);
+}
+
+const struct ear_engine ear_probe_engine = {
+    .name = "probe",
+    .latency_unit = "ticks",
+    .columns = EAR_COLUMN_BIT(EAR_COLUMN_LATENCY) | EAR_COLUMN_BIT(EAR_COLUMN_NEW_LINES),
+    .thread_size = sizeof(struct probe_thread),
+    .start = start,
+    .check_selection = check_selection,
+    .select = select_accesses,
+    .grant = grant,
+    .access = probe_access,
+    .weigh_unseen = weigh_unseen,
+};

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/probe/schedule.h"
+
+#include "runtime/run.h"
+#include "runtime/thread.h"
+
+#define BURST_ACCESSES 24
+#define THREAD_SAMPLES_PER_MS 24
+#define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
+
+/* A stratum holds at most this share of what its slot has seen, which bounds the error of a total
+   that ends inside one. */
+#define YOUNG_SHARE 16
+
+#define SPACING_SCALE 1024
+#define FIRST_SPACING (64 * SPACING_SCALE)
+#define MIN_SPACING (SPACING_SCALE / 16)
+#define MAX_SPACING ((uint64_t)SPACING_SCALE << 20)
+#define STEERING_MS 8 /* how slowly the spacing follows the rate */
+
+/* A long skip is granted in parts, to notice when the units have become slow. */
+#define HEARTBEAT_UNITS (1 << 17)
+#define STALL_MS 4
+
+static uint64_t clamp(uint64_t value, uint64_t low, uint64_t high)
+{
+    return value < low ? low : value > high ? high : value;
+}
+
+uint64_t probe_random(struct probe_schedule *schedule, uint64_t limit)
+{
+    uint64_t mixed = schedule->random += 0x9e3779b97f4a7c15u;
+    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
+    mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
+    return (uint64_t)((unsigned __int128)mixed * limit >> 64);
+}
+
+/* Within 7%, which is all that the spacing needs. */
+static uint64_t rough_square_root(uint64_t value)
+{
+    unsigned half = (unsigned)(64 - __builtin_clzll(value | 1)) / 2;
+    return (((uint64_t)1 << half) + (value >> half)) / 2;
+}
+
+void probe_schedule_restart(struct probe_schedule *schedule, int32_t period)
+{
+    for (unsigned index = 0; index < EAR_SLOTS; index++) {
+        struct probe_slot *slot = &schedule->slots[index];
+        slot->skip = slot->lead = slot->take = slot->rest = 0;
+    }
+    schedule->period = period;
+    if (!schedule->spacing) {
+        schedule->spacing = FIRST_SPACING;
+        schedule->steered_ticks = schedule->granted_ticks = ear_ticks();
+        schedule->random = schedule->steered_ticks ^ (uintptr_t)schedule;
+    }
+}
+
+/* Widens the spacing if `samples` came sooner than the target rate allows, else narrows it. */
+static void steer(struct probe_schedule *schedule, uint64_t samples, uint64_t now)
+{
+    uint64_t per_ms =
+        clamp(PROCESS_SAMPLES_PER_MS / (ear_live_threads() | 1), 1, THREAD_SAMPLES_PER_MS);
+    uint64_t horizon = STEERING_MS * ear_run.ticks_per_ms;
+    uint64_t earned = samples * ear_run.ticks_per_ms / per_ms;
+    uint64_t elapsed = clamp(now - schedule->steered_ticks, 0, horizon + earned);
+    uint64_t factor = clamp(horizon + earned - elapsed, horizon / 4, horizon * 2);
+    schedule->spacing = clamp(schedule->spacing * factor / horizon, MIN_SPACING, MAX_SPACING);
+    schedule->steered_ticks = now;
+}
+
+/* Strata grow with the square root of a slot's units, so a loop with 1% of them gets 10% as many
+   samples: a slow loop beside a fast one is still seen. */
+static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot *slot)
+{
+    if (schedule->period) {
+        uint64_t variation =
+            ear_settings.selection.period > 0 ? (uint64_t)ear_settings.period_variation : 0;
+        return (uint64_t)schedule->period - variation + probe_random(schedule, 2 * variation + 1);
+    }
+    uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
+    uint64_t most = slot->units_seen / YOUNG_SHARE;
+    slot->is_young = wanted > most;
+    return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, UINT32_MAX);
+}
+
+/* Aims at BURST_ACCESSES, going by the latest burst. */
+static void resize_cell(struct probe_slot *slot)
+{
+    uint32_t size = slot->cell_size;
+    uint32_t fitting = size ? size * BURST_ACCESSES / (slot->accesses | 1) : 4;
+    slot->cell_size = (uint32_t)clamp((size + (uint32_t)clamp(fitting, 1, BURST_ACCESSES) + 1) / 2,
+                                      1, BURST_ACCESSES);
+    slot->accesses = 0;
+}
+
+static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slot)
+{
+    resize_cell(slot);
+    int64_t size = slot->cell_size;
+    slot->cells = choose_cells(schedule, slot);
+    int64_t drawn = (int64_t)probe_random(schedule, slot->cells);
+    int64_t gap = slot->rest + drawn * size;
+    slot->lead = gap < size / 2 + 1 ? gap : size / 2 + 1;
+    slot->skip = gap - slot->lead;
+    slot->take = size;
+    slot->rest = ((int64_t)slot->cells - 1 - drawn) * size;
+}
+
+static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t most, uint64_t token)
+{
+    int64_t granted = *units < most ? *units : most;
+    *units -= granted;
+    slot->units_seen += (uint64_t)granted;
+    return (struct ear_grant){granted, token};
+}
+
+/* After a stall the stratum is given up. When that happens does not depend on its draw. */
+static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
+{
+    uint64_t now = ear_ticks();
+    bool has_stalled = now - schedule->granted_ticks > STALL_MS * ear_run.ticks_per_ms;
+    schedule->granted_ticks = now;
+    if (slot->take == 0) {
+        steer(schedule,
+              slot->is_young   ? 0
+              : slot->accesses ? slot->accesses
+                               : slot->cell_size,
+              now);
+    } else if (has_stalled) {
+        steer(schedule, 0, now);
+        slot->skip = slot->lead = slot->take = slot->rest = 0;
+    }
+}
+
+struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned index,
+                                      int64_t units)
+{
+    struct probe_slot *slot = &schedule->slots[index];
+    if (!schedule->period && (slot->take == 0 || slot->skip > 0))
+        keep_pace(schedule, slot);
+    if (slot->take == 0)
+        draw_stratum(schedule, slot);
+
+    if (slot->skip > 0) {
+        slot->burst++;
+        return spend(slot, &slot->skip, HEARTBEAT_UNITS, 0);
+    }
+    return slot->lead > 0 ? spend(slot, &slot->lead, units, probe_token(0, index))
+                          : spend(slot, &slot->take, units, probe_token(slot->cells, index));
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* Chooses the units that the probe engine records. Safe in hooks.
+
+   Each slot's units are cut into strata of `cells` cells, and one cell of each, drawn at random,
+   becomes a burst. A stratum's size is fixed before its draw, so `cells` is the exact weight. */
+#ifndef EAR_PROBE_SCHEDULE_H
+#define EAR_PROBE_SCHEDULE_H
+
+#include "runtime/engine.h"
+
+/* A token holds a weight and a slot. Weight 0 marks the lead-in, the units just before a burst:
+   they are probed but not recorded, so that the burst finds no address warmed by speculation. */
+static inline uint64_t probe_token(uint64_t weight, unsigned slot)
+{
+    return (weight * EAR_SLOTS + slot) * 2 + 1;
+}
+
+static inline uint64_t probe_token_weight(uint64_t token)
+{
+    return token / 2 / EAR_SLOTS;
+}
+
+static inline unsigned probe_token_slot(uint64_t token)
+{
+    return token / 2 % EAR_SLOTS;
+}
+
+struct probe_slot {
+    /* Units still to come: up to the lead-in, in it, in the burst, and after it in the stratum. */
+    int64_t skip, lead, take, rest;
+    uint64_t cells;
+    uint64_t units_seen;
+    uint32_t cell_size; /* units */
+    uint32_t accesses;  /* in the latest burst */
+    uint32_t burst;     /* changes whenever units are skipped */
+    bool is_young;      /* its stratum is kept small for the sake of its own total */
+};
+
+/* One thread's. Starts zeroed. */
+struct probe_schedule {
+    struct probe_slot slots[EAR_SLOTS];
+    int32_t period;   /* 0: adaptive */
+    uint64_t spacing; /* see choose_cells */
+    uint64_t steered_ticks, granted_ticks;
+    uint64_t random;
+};
+
+void probe_schedule_restart(struct probe_schedule *schedule, int32_t period);
+struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned slot,
+                                      int64_t units);
+
+/* From 0 to `limit` - 1. */
+uint64_t probe_random(struct probe_schedule *schedule, uint64_t limit);
+
+#endif

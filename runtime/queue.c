@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/queue.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#include "runtime/definitions.h"
+#include "runtime/objects/modules.h"
+#include "runtime/run.h"
+#include "runtime/thread.h"
+
+/* A disk that stalls for longer costs samples, not the program's time. */
+#define LONGEST_WAIT_MS 2000
+
+static _Atomic uint32_t recorder_is_wanted, site_count;
+
+static void sleep_while(_Atomic uint32_t *word, uint32_t value, unsigned milliseconds)
+{
+    struct timespec limit = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    ear_syscall(SYS_futex, (long)word, FUTEX_WAIT_PRIVATE, value, (long)&limit, 0);
+}
+
+static void wake(_Atomic uint32_t *word)
+{
+    ear_syscall(SYS_futex, (long)word, FUTEX_WAKE_PRIVATE, 1, 0, 0);
+}
+
+void ear_wait_for_samples(unsigned milliseconds)
+{
+    sleep_while(&recorder_is_wanted, 0, milliseconds);
+    atomic_store(&recorder_is_wanted, 0);
+}
+
+void ear_wake_recorder(void)
+{
+    if (!atomic_exchange(&recorder_is_wanted, 1))
+        wake(&recorder_is_wanted);
+}
+
+const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index)
+{
+    uint32_t taken = atomic_load_explicit(&queue->taken, memory_order_relaxed);
+    bool exists = index < atomic_load_explicit(&queue->added, memory_order_acquire) - taken;
+    return exists ? &queue->samples[(taken + index) % EAR_QUEUE_SIZE] : NULL;
+}
+
+void ear_queue_drop(struct ear_queue *queue, uint32_t count)
+{
+    uint32_t taken = atomic_fetch_add(&queue->taken, count);
+    if (atomic_load(&queue->added) - taken >= EAR_QUEUE_SIZE)
+        wake(&queue->taken);
+}
+
+/* After one wait in vain, samples are lost at once until the recorder is back. */
+static bool wait_for_room(struct ear_queue *queue, uint32_t added)
+{
+    uint32_t full = added - EAR_QUEUE_SIZE;
+    uint64_t deadline = ear_ticks() + LONGEST_WAIT_MS * ear_run.ticks_per_ms;
+    while (atomic_load(&queue->taken) == full) {
+        if (queue->is_losing || !ear_is_tracing() || ear_ticks() > deadline) {
+            queue->is_losing = true;
+            return false;
+        }
+        ear_wake_recorder();
+        sleep_while(&queue->taken, full, 10);
+    }
+    queue->is_losing = false;
+    return true;
+}
+
+static uint32_t define_site(const struct ear_access *access)
+{
+    const struct ear_site *site = access->site;
+    const struct ear_loaded_module *module = ear_module_at((uintptr_t)access->instruction);
+    uint32_t id = atomic_fetch_add(&site_count, 1) + 1;
+    EAR_DEFINE(
+        EAR_TABLE_SITES, EAR_NUMBER(ID, id), EAR_NUMBER(MODULE, module ? module->id : 0),
+        EAR_NUMBER(INSTRUCTION, (uintptr_t)access->instruction - (module ? module->bias : 0)),
+        EAR_TEXT(FUNCTION, ear_text_of(site, site->function)),
+        EAR_TEXT(FILE, ear_text_of(site, site->place.file)),
+        EAR_TEXT(DIRECTORY, ear_text_of(site, site->directory)), EAR_NUMBER(LINE, site->place.line),
+        EAR_TEXT(TEXT, ear_text_of(site, site->place.name)),
+        EAR_TEXT(FIELD, ear_text_of(site, site->field)),
+        EAR_TEXT(INLINE_STACK, ear_text_of(site, site->inline_stack)),
+        EAR_NUMBER(ELEMENT_SIZE, site->element_size),
+        EAR_NUMBER(FLAGS, site->flags & ~EAR_SITE_NO_PROBE));
+    return id;
+}
+
+static uint32_t site_id(const struct ear_access *access)
+{
+    _Atomic uint32_t *shared = (_Atomic uint32_t *)&access->site->place.id;
+    uint32_t id = atomic_load_explicit(shared, memory_order_acquire);
+    if (id == 0)
+        atomic_compare_exchange_strong(shared, &id, define_site(access));
+    return atomic_load_explicit(shared, memory_order_acquire);
+}
+
+void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access,
+                      const struct ear_sample *sample)
+{
+    struct ear_queue *queue = &thread->queue;
+    uint32_t added = atomic_load_explicit(&queue->added, memory_order_relaxed);
+    uint32_t waiting = added - atomic_load_explicit(&queue->taken, memory_order_acquire);
+    if (waiting == EAR_QUEUE_SIZE && !wait_for_room(queue, added)) {
+        atomic_fetch_add_explicit(&queue->lost, 1, memory_order_relaxed);
+        return;
+    }
+
+    struct ear_sample *slot = &queue->samples[added % EAR_QUEUE_SIZE];
+    *slot = *sample;
+    slot->site = site_id(access);
+    slot->object = ear_object_at(thread, sample->address);
+    slot->thread = thread->id;
+    slot->region = thread->regions.current->id;
+    slot->epoch = ear_epoch(thread);
+    atomic_store_explicit(&queue->added, added + 1, memory_order_release);
+    if (waiting == EAR_QUEUE_SIZE / 2) {
+        queue->is_losing = false;
+        ear_wake_recorder();
+    }
+}

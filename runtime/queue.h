@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* Carries one thread's samples to the recorder, without a lock. */
+#ifndef EAR_QUEUE_H
+#define EAR_QUEUE_H
+
+#include <stdatomic.h>
+
+#include "runtime/engine.h"
+#include "runtime/trace/samples.h"
+
+#define EAR_QUEUE_SIZE 16384u
+
+struct ear_queue {
+    _Alignas(64) _Atomic uint32_t added;
+    _Atomic uint64_t lost;
+    bool is_losing;
+    _Alignas(64) _Atomic uint32_t taken;
+    _Alignas(64) struct ear_sample samples[EAR_QUEUE_SIZE]; /* with `time` in ticks */
+};
+
+/* For engines, in hooks. Fills in the sample's site, object, thread, region and epoch, and queues
+   it. Waits for the recorder if the queue is full. */
+void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access,
+                      const struct ear_sample *sample);
+
+/* For the recorder. The sample stays valid until ear_queue_drop; null if there is none. */
+const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index);
+void ear_queue_drop(struct ear_queue *queue, uint32_t count);
+
+/* The recorder sleeps until a queue is half full, ear_wake_recorder is called, or time is up. */
+void ear_wait_for_samples(unsigned milliseconds);
+void ear_wake_recorder(void);
+
+#endif

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/recorder.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "runtime/clock.h"
+#include "runtime/definitions.h"
+#include "runtime/memory.h"
+#include "runtime/message.h"
+#include "runtime/output.h"
+#include "runtime/row_writer.h"
+#include "runtime/run.h"
+#include "runtime/thread.h"
+
+#define WAKE_MS 250
+#define FLUSH_MS 700
+
+static struct ear_encoder *encoder;
+static struct ear_sample_batch *batch;
+static struct ear_totals totals;
+static pthread_t recorder;
+static bool is_whole;
+
+/* A sample is queued after all that it names has been defined, so this order suffices. */
+static bool write_batch(void)
+{
+    return ear_write_rows(encoder, ear_take_definitions()) &&
+           ear_sample_batch_encode(batch, encoder);
+}
+
+/* Returns true if it stopped because the batch is full. */
+static bool drain(struct ear_queue *queue)
+{
+    bool is_full = false;
+    uint32_t count = 0;
+    for (const struct ear_sample *queued;
+         !is_full && count < EAR_QUEUE_SIZE && (queued = ear_queue_peek(queue, count)); count++) {
+        struct ear_sample sample = *queued;
+        sample.time = ear_time_of(sample.time);
+        totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
+        is_full = ear_sample_batch_add(batch, &sample);
+    }
+    totals.samples += count;
+    totals.lost += atomic_exchange(&queue->lost, 0);
+    ear_queue_drop(queue, count);
+    return is_full;
+}
+
+static bool drain_all(void)
+{
+    for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next)
+        /* A batch holds more than a queue, so the second try takes all that was waiting. */
+        for (int attempt = 0; attempt < 2 && drain(&thread->queue); attempt++)
+            if (!write_batch())
+                return false;
+    return true;
+}
+
+static uint64_t at_most(uint64_t value, uint64_t limit)
+{
+    return value < limit ? value : limit;
+}
+
+/* These change all the time, so they do not go through the definitions, which are never freed. */
+static bool write_progress(void)
+{
+    uint64_t duration = ear_time_of(ear_ticks());
+    struct ear_coverage coverage = ear_coverage();
+    uint64_t covered = at_most(ear_nanoseconds(coverage.covered_ticks), duration);
+    const char *const names[] = {"duration_ns", "covered_ns", "lost", "untimed", "unseen_ns"};
+    const uint64_t numbers[] = {duration, covered, totals.lost, totals.untimed,
+                                at_most(ear_nanoseconds(coverage.unseen_ticks), covered)};
+    enum { COUNT = sizeof numbers / sizeof *numbers };
+    char digits[COUNT][EAR_DECIMAL_SIZE];
+    const char *texts[COUNT];
+    for (size_t index = 0; index < COUNT; index++)
+        texts[index] = ear_decimal(digits[index], numbers[index]);
+
+    const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, names},
+                                         {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, texts}};
+    uint32_t rows = COUNT - !coverage.knows_unseen;
+    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, rows, 2, columns});
+}
+
+/* After pthread_exit in main, the process ends with its last thread, and that must not be this. */
+static bool is_last_thread(void)
+{
+    char status[4096] = "";
+    int file = ear_main_thread_ended() ? open("/proc/self/status", O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return ear_main_thread_ended() && ear_live_threads() == 0;
+    const char *count =
+        read(file, status, sizeof status - 1) > 0 ? strstr(status, "\nThreads:") : NULL;
+    close(file);
+    return !count || strtol(count + strlen("\nThreads:"), NULL, 10) <= 2;
+}
+
+static bool write_header(void)
+{
+    uint8_t run_id[16] = {0};
+    if (getrandom(run_id, sizeof run_id, GRND_NONBLOCK) < 0)
+        memcpy(run_id, &ear_run.start_ticks, sizeof ear_run.start_ticks);
+    return ear_encode_file_header(encoder, run_id) && write_batch();
+}
+
+static bool record(void)
+{
+    if (!write_header())
+        return false;
+    ear_wait_for_samples(WAKE_MS);
+    ear_define_info_number("timer_hz", ear_clock_calibrate());
+
+    for (uint64_t flushed = ear_run.start_ticks; ear_is_tracing() && !is_last_thread();
+         ear_wait_for_samples(WAKE_MS)) {
+        bool is_due = ear_ticks() - flushed > FLUSH_MS * ear_run.ticks_per_ms;
+        flushed = is_due ? ear_ticks() : flushed;
+        if (!drain_all() || (is_due && !(write_batch() && write_progress())))
+            return false;
+    }
+    ear_finish_objects();
+    return drain_all() && write_batch() && write_progress() && !ear_run.failure &&
+           ear_encode_table(encoder, &(struct ear_table_view){.table = EAR_TABLE_END});
+}
+
+static void *run_recorder(void *unused)
+{
+    is_whole = record();
+    is_whole &= ear_output_close();
+    if (!is_whole) {
+        ear_fail("cannot encode the trace");
+        ear_say("stopped tracing: %s", ear_run.failure);
+    }
+    return unused;
+}
+
+bool ear_recorder_start(void)
+{
+    void *encoder_memory = ear_map(ear_encoder_size()),
+         *batch_memory = ear_map(ear_sample_batch_size());
+    if (!encoder_memory || !batch_memory) {
+        ear_say("not tracing: %s", ear_run.failure);
+        return false;
+    }
+    encoder = ear_encoder_init(encoder_memory, ear_output_write, NULL);
+    batch = ear_sample_batch_init(batch_memory, ear_run.engine->columns);
+
+    /* None of the program's signals may land on it. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&recorder, NULL, run_recorder, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (error)
+        ear_say("not tracing: cannot start a thread: %s", strerror(error));
+    return !error;
+}
+
+const struct ear_totals *ear_recorder_finish(void)
+{
+    atomic_store(&ear_run.is_tracing, false);
+    ear_wake_recorder();
+    if (!pthread_equal(pthread_self(), recorder))
+        pthread_join(recorder, NULL);
+    return is_whole ? &totals : NULL;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* A thread of the runtime's own, which moves definitions and samples into the trace. */
+#ifndef EAR_RECORDER_H
+#define EAR_RECORDER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct ear_totals {
+    uint64_t samples, untimed, lost;
+};
+
+/* Returns false, having said why, if it cannot. */
+bool ear_recorder_start(void);
+
+/* Ends the run and waits for the rest to be written. Returns null if the trace is not whole, which
+   has been said. */
+const struct ear_totals *ear_recorder_finish(void);
+
+#endif

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+/* Starts the run when the first instrumented module is loaded, and ends it at exit. */
+#include "runtime/run.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "runtime/clock.h"
+#include "runtime/definitions.h"
+#include "runtime/message.h"
+#include "runtime/objects/loading.h"
+#include "runtime/objects/rebind.h"
+#include "runtime/output.h"
+#include "runtime/recorder.h"
+#include "runtime/region_choice.h"
+#include "runtime/summary.h"
+#include "runtime/thread.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+struct ear_run ear_run;
+
+/* Libraries that are loaded later bind to this one, and so use up no static TLS of their own. */
+EXPORTED _Thread_local struct ear_state shared_state __asm__(EAR_STATE_SYMBOL) = {
+    .fresh_block = EAR_NO_FRESH_BLOCK};
+
+static pid_t traced_process;
+static bool has_checked_regions, has_reported_regions;
+
+/* The child has no recorder, and must not write to its parent's trace. */
+static void stop_in_child(void)
+{
+    int saved_errno = errno;
+    atomic_store(&ear_run.is_tracing, false);
+    ear_output_close();
+    errno = saved_errno;
+}
+
+static void start(void)
+{
+    ear_note_stderr();
+    if (!ear_read_settings() || !ear_settings.engine)
+        return;
+    const char *obstacle = ear_machine_start();
+    if (!obstacle && (!ear_threads_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0))
+        obstacle = "out of memory";
+    if (obstacle) {
+        ear_say("not tracing: %s", obstacle);
+        return;
+    }
+
+    ear_clock_start();
+    if (!ear_output_open())
+        return;
+    ear_run.engine = ear_settings.engine;
+    ear_run.state_offset = (char *)&shared_state - ear_thread_pointer();
+    ear_run.engine->start();
+    ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
+    ear_run.ticks_per_ms = ear_clock_calibrate() / 1000;
+    ear_describe_run();
+    ear_find_original_allocators();
+
+    ear_run.is_tracing = !ear_run.failure;
+    if (!ear_recorder_start()) {
+        ear_run.is_tracing = false;
+        return;
+    }
+    traced_process = getpid();
+}
+
+static bool has_our_abi(const struct ear_module *module)
+{
+    EAR_FOR_EACH_UNIT (unit, module)
+        if (unit->abi_version != EAR_ABI_VERSION)
+            return false;
+    return true;
+}
+
+static void detach(struct ear_module *module)
+{
+    struct ear_loaded_module *loaded = ear_module_at((uintptr_t)module);
+    if (loaded && ear_is_tracing())
+        ear_unload_module(loaded);
+}
+
+/* The choice of regions may have changed. */
+static void restart_this_thread(void)
+{
+    struct ear_thread *thread = ear_this_thread;
+    if (thread)
+        ear_regions_start_thread(thread);
+    else
+        ear_thread_attach();
+}
+
+EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
+{
+    static bool has_started;
+    if (!has_started) {
+        has_started = true;
+        start();
+    }
+    if (!ear_is_tracing())
+        return;
+    if (!has_our_abi(module)) {
+        ear_fail("part of the program was built with another version of the plugin; rebuild it");
+        return;
+    }
+
+    /* The executable's code has its own state's offset built in, so the others move to that. */
+    bool is_executable = ear_is_in_executable(module);
+    if (is_executable) {
+        if (ear_this_thread)
+            ear_inherit_region(ear_this_thread, NULL);
+        ear_run.state_offset = state_offset;
+    }
+    ear_scan_modules(is_executable);
+    struct ear_loaded_module *loaded = ear_module_at((uintptr_t)module);
+    if (!loaded)
+        return;
+    ear_load_names(loaded, module);
+    ear_choose_regions(module);
+    if (is_executable) {
+        has_checked_regions = true;
+        has_reported_regions = ear_report_missing_regions();
+    }
+
+    if (!ear_run.omp_get_thread_num)
+        ear_run.omp_get_thread_num = module->omp_get_thread_num;
+    module->hook = ear_hook_entry;
+    if (!is_executable)
+        module->detach = detach;
+    restart_this_thread();
+}
+
+static __attribute__((destructor)) void finish(void)
+{
+    if (traced_process != getpid())
+        return;
+    int saved_errno = errno;
+    const struct ear_totals *totals = ear_recorder_finish();
+    if (!has_checked_regions)
+        has_reported_regions = ear_report_missing_regions();
+    if (totals && (totals->samples || !has_reported_regions))
+        ear_say_outcome(totals);
+    errno = saved_errno;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/* The state of the whole run. Safe in hooks. */
+#ifndef EAR_RUN_H
+#define EAR_RUN_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "runtime/abi.h"
+#include "runtime/machine.h"
+
+struct ear_engine;
+
+struct ear_run {
+    _Atomic bool is_tracing;
+    const char *_Atomic failure; /* why it stopped early; the recorder prints it */
+    const struct ear_engine *engine;
+    ptrdiff_t state_offset; /* of the one ear_state, from the thread pointer */
+    uint64_t start_ticks, ticks_per_ms;
+    _Atomic bool hides_unseen; /* a library call could not be told from an instrumented one */
+    int (*omp_get_thread_num)(void);
+};
+
+extern struct ear_run ear_run;
+
+static inline bool ear_is_tracing(void)
+{
+    return atomic_load_explicit(&ear_run.is_tracing, memory_order_relaxed);
+}
+
+/* Stops tracing. `reason` must outlive the run. */
+static inline void ear_fail(const char *reason)
+{
+    const char *none = NULL;
+    atomic_compare_exchange_strong(&ear_run.failure, &none, reason);
+    atomic_store(&ear_run.is_tracing, false);
+}
+
+static inline struct ear_state *ear_state(void)
+{
+    return (struct ear_state *)(ear_thread_pointer() + ear_run.state_offset);
+}
+
+static inline const char *ear_text_of(const void *record, ear_text text)
+{
+    return (const char *)record + text;
+}
+
+#define EAR_FOR_EACH_UNIT(unit, module)                                                            \
+    for (const struct ear_unit *unit = (module)->units; unit < (module)->units_end; unit++)
+
+#endif

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/settings.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "runtime/engine.h"
+#include "runtime/memory.h"
+#include "runtime/message.h"
+
+#define MAX_LATENCY 4096
+
+struct ear_settings ear_settings = {.selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
+
+const char *const ear_event_names[] = {"data", "loads", "stores"};
+const char *const ear_region_choice_names[] = {"auto", "marked", "parallel", "all"};
+
+static int32_t index_of(const char *name, const char *const *names, int32_t count)
+{
+    for (int32_t index = 0; index < count; index++)
+        if (strcasecmp(name, names[index]) == 0)
+            return index;
+    return EAR_UNSET;
+}
+
+int32_t ear_event_named(const char *name)
+{
+    return index_of(name, ear_event_names, EAR_EVENT_COUNT);
+}
+
+/* Reads digits, and moves `text` past them. Returns EAR_UNSET if there are none, or too many. */
+static int32_t take_number(const char **text, long max)
+{
+    if (!isdigit((unsigned char)**text))
+        return EAR_UNSET;
+    char *end;
+    long number = strtol(*text, &end, 10);
+    *text = end;
+    return number <= max ? (int32_t)number : EAR_UNSET;
+}
+
+static bool read_engine(const char *value)
+{
+    bool is_off = strcasecmp(value, "off") == 0;
+    ear_settings.engine = is_off ? NULL : &ear_probe_engine;
+    return is_off || strcasecmp(value, "auto") == 0 ||
+           strcasecmp(value, ear_probe_engine.name) == 0;
+}
+
+static bool read_event(const char *value)
+{
+    ear_settings.selection.event = ear_event_named(value);
+    return ear_settings.selection.event != EAR_UNSET;
+}
+
+static bool read_min_latency(const char *value)
+{
+    ear_settings.selection.min_latency = take_number(&value, MAX_LATENCY);
+    return ear_settings.selection.min_latency != EAR_UNSET && !*value;
+}
+
+static bool read_period(const char *value)
+{
+    if (strcasecmp(value, "adaptive") == 0) {
+        ear_settings.selection.period = 0;
+        return true;
+    }
+    int32_t period = take_number(&value, INT32_MAX / 2);
+    int64_t variation = 0;
+    if (*value == ',') {
+        value++;
+        variation = take_number(&value, INT32_MAX);
+        if (*value == '%' && variation > 0)
+            variation = period * variation / 100;
+        value += *value == '%';
+    }
+    ear_settings.selection.period = period;
+    ear_settings.period_variation = (int32_t)variation;
+    return period > 0 && variation >= 0 && variation < period && !*value;
+}
+
+static bool read_regions(const char *value)
+{
+    int32_t choice = index_of(value, ear_region_choice_names, EAR_REGIONS_NAMED);
+    ear_settings.regions = choice == EAR_UNSET ? EAR_REGIONS_NAMED : (enum ear_region_choice)choice;
+    ear_settings.region_names = ear_copy_text(value);
+    return true;
+}
+
+static bool read_output(const char *value)
+{
+    ear_settings.output = ear_copy_text(value);
+    for (const char *mark = value; (mark = strchr(mark, '%')); mark += 2)
+        if (!mark[1] || !strchr("prh%", mark[1]))
+            return false;
+    return true;
+}
+
+static const struct variable {
+    const char *name;
+    bool (*read)(const char *value);
+    const char *choices;
+} variables[] = {
+    {"EAR_ENGINE", read_engine, "auto, probe or off"},
+    {"EAR_EVENT", read_event, "data, loads or stores"},
+    {"EAR_MIN_LATENCY", read_min_latency, "a whole number from 0 to 4096"},
+    {"EAR_PERIOD", read_period,
+     "adaptive, N or N,VARIATION, where N is at least 1 and VARIATION is a "
+     "smaller number or a percentage"},
+    {"EAR_REGIONS", read_regions, ""},
+    {"EAR_OUTPUT", read_output,
+     "a file name, in which %p is the process id, %r the rank, %h the host "
+     "and %% a percent sign"},
+};
+
+bool ear_read_settings(void)
+{
+    ear_settings.engine = &ear_probe_engine;
+    for (size_t index = 0; index < sizeof variables / sizeof *variables && ear_settings.engine;
+         index++) {
+        const struct variable *variable = &variables[index];
+        const char *value = secure_getenv(variable->name);
+        if (value && *value && !variable->read(value)) {
+            ear_say("not tracing: %s=%s is not valid; use %s", variable->name, value,
+                    variable->choices);
+            return false;
+        }
+    }
+    return true;
+}

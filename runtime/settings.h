@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* What the EAR_* variables ask for. */
+#ifndef EAR_SETTINGS_H
+#define EAR_SETTINGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum ear_event { EAR_EVENT_DATA, EAR_EVENT_LOADS, EAR_EVENT_STORES, EAR_EVENT_COUNT };
+
+enum ear_region_choice {
+    EAR_REGIONS_AUTO,
+    EAR_REGIONS_MARKED,
+    EAR_REGIONS_PARALLEL,
+    EAR_REGIONS_ALL,
+    EAR_REGIONS_NAMED
+};
+
+#define EAR_UNSET (-1)
+
+/* Which accesses become samples. In a variable or a clause, a member may be EAR_UNSET. */
+struct ear_selection {
+    int32_t event; /* ear_event */
+    int32_t min_latency;
+    int32_t period; /* 0: adaptive */
+};
+
+struct ear_settings {
+    const struct ear_engine *engine; /* null: off */
+    const char *output;              /* null: the default */
+    enum ear_region_choice regions;
+    const char *region_names; /* with commas between them */
+    struct ear_selection selection;
+    int32_t period_variation;
+};
+
+extern struct ear_settings ear_settings;
+extern const char *const ear_event_names[EAR_EVENT_COUNT];
+extern const char *const ear_region_choice_names[EAR_REGIONS_NAMED];
+
+/* Returns false, having said why, if a value is bad. */
+bool ear_read_settings(void);
+
+/* EAR_UNSET for a name that is not an event's. */
+int32_t ear_event_named(const char *name);
+
+#endif

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/summary.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "runtime/definitions.h"
+#include "runtime/engine.h"
+#include "runtime/message.h"
+#include "runtime/output.h"
+#include "runtime/regions.h"
+#include "runtime/run.h"
+
+static void describe_environment(void)
+{
+    for (char **entry = environ; entry && *entry; entry++) {
+        size_t length = strcspn(*entry, "=");
+        char name[128];
+        if ((strncmp(*entry, "EAR_", 4) != 0 && strncmp(*entry, "OMP_", 4) != 0) ||
+            !(*entry)[length])
+            continue;
+        snprintf(name, sizeof name, "%.*s", (int)length, *entry);
+        ear_define_info(name, *entry + length + 1);
+    }
+}
+
+void ear_describe_run(void)
+{
+    const struct ear_selection *set = &ear_settings.selection;
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    ear_define_info("program", program_invocation_short_name);
+    ear_define_info("host", host);
+    ear_define_info("version", EAR_VERSION);
+    ear_define_info("engine", ear_run.engine->name);
+    ear_define_info("latency_unit", ear_run.engine->latency_unit);
+    ear_define_info("event",
+                    ear_event_names[set->event == EAR_UNSET ? EAR_EVENT_DATA : set->event]);
+    ear_define_info_number("pid", (uint64_t)getpid());
+    ear_define_info_number("start_time", (uint64_t)time(NULL));
+    ear_define_info_number("line_size", EAR_LINE_SIZE);
+    ear_define_info_number("page_size", (uint64_t)getpagesize());
+    ear_define_info_number("min_latency", set->min_latency > 0 ? (uint64_t)set->min_latency : 0);
+    if (set->period > 0)
+        ear_define_info_number("period", (uint64_t)set->period);
+    else
+        ear_define_info("period", "adaptive");
+    describe_environment();
+}
+
+static const char *why_no_samples(void)
+{
+    if (!ear_any_region_entered() && ear_settings.regions == EAR_REGIONS_MARKED)
+        return "no marked region ran; add #pragma ear begin and end, or set EAR_REGIONS=all";
+    if (!ear_any_region_entered())
+        return "no chosen region ran; EAR_REGIONS=all traces the whole process";
+    if (ear_settings.selection.min_latency > 0)
+        return "no sampled access was as slow as EAR_MIN_LATENCY";
+    if (ear_settings.selection.period > 1)
+        return "the regions made fewer accesses than EAR_PERIOD skips";
+    return "the regions made no matching access in code built with the plugin";
+}
+
+/* So that it can be pasted into a shell. */
+static void quote(char *quoted, size_t size, const char *name)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/+-,:@%=";
+    const char *mark = name[strspn(name, plain)] ? "'" : "";
+    size_t used = (size_t)snprintf(quoted, size, "%s%s", mark, *name == '-' ? "./" : "");
+    for (; *name && used + 6 < size; name++)
+        used +=
+            (size_t)snprintf(quoted + used, size - used, *name == '\'' ? "'\\%c'" : "%c", *name);
+    snprintf(quoted + used, size - used, "%s", mark);
+}
+
+void ear_say_outcome(const struct ear_totals *totals)
+{
+    if (totals->samples == 0) {
+        ear_say("no samples in %s: %s", ear_output_name(), why_no_samples());
+        return;
+    }
+    char quoted[1024], lost[48] = "";
+    quote(quoted, sizeof quoted, ear_output_name());
+    if (totals->lost)
+        snprintf(lost, sizeof lost, ", %" PRIu64 " lost", totals->lost);
+    ear_say("wrote %" PRIu64 " samples (%" PRIu64 " KiB%s); next: earview-tui %s", totals->samples,
+            (ear_output_size() + 1023) / 1024, lost, quoted);
+}

@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/thread.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+
+#include "runtime/definitions.h"
+#include "runtime/engine.h"
+#include "runtime/memory.h"
+#include "runtime/run.h"
+
+#define MAX_OPENMP_ID 4096u
+
+_Thread_local struct ear_thread *ear_this_thread;
+static _Thread_local bool has_no_record;
+
+static struct ear_thread *_Atomic threads;
+static _Atomic uint32_t live_count, next_id = 1;
+static _Atomic bool id_is_taken[MAX_OPENMP_ID];
+static _Atomic bool main_has_ended;
+static _Atomic uint64_t ended_covered_ticks, ended_unseen_ticks;
+static pthread_key_t exit_key;
+
+struct ear_thread *ear_first_thread(void)
+{
+    return atomic_load(&threads);
+}
+
+uint32_t ear_live_threads(void)
+{
+    return atomic_load_explicit(&live_count, memory_order_relaxed);
+}
+
+bool ear_main_thread_ended(void)
+{
+    return atomic_load(&main_has_ended);
+}
+
+static struct ear_coverage coverage_of(struct ear_thread *thread)
+{
+    int64_t unseen = atomic_load_explicit(&thread->unseen_ticks, memory_order_relaxed);
+    return (struct ear_coverage){ear_covered_ticks(&thread->regions),
+                                 unseen > 0 ? (uint64_t)unseen : 0, true};
+}
+
+struct ear_coverage ear_coverage(void)
+{
+    struct ear_coverage longest = {ended_covered_ticks, ended_unseen_ticks, true};
+    for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next) {
+        struct ear_coverage own = coverage_of(thread);
+        if (thread->life == EAR_THREAD_LIVE && own.covered_ticks > longest.covered_ticks)
+            longest = own;
+    }
+    longest.knows_unseen = !ear_run.hides_unseen;
+    return longest;
+}
+
+static void define_thread(const struct ear_thread *thread, uint64_t end_ticks)
+{
+    EAR_DEFINE(EAR_TABLE_THREADS, EAR_NUMBER(ID, thread->id),
+               EAR_NUMBER(OS_THREAD, thread->os_thread), EAR_NUMBER(TIME, thread->start_ticks),
+               EAR_NUMBER(END_TIME, end_ticks));
+}
+
+static bool is_main(const struct ear_thread *thread)
+{
+    return thread->os_thread == ear_syscall(SYS_getpid, 0, 0, 0, 0, 0);
+}
+
+static void end_thread(void *record)
+{
+    struct ear_thread *thread = record;
+    has_no_record = true;
+    ear_this_thread = NULL;
+    atomic_signal_fence(memory_order_seq_cst);
+    if (is_main(thread))
+        atomic_store(&main_has_ended, true);
+    if (!ear_is_tracing())
+        return;
+
+    struct ear_coverage own = coverage_of(thread);
+    if (own.covered_ticks > ended_covered_ticks) {
+        ended_covered_ticks = own.covered_ticks;
+        ended_unseen_ticks = own.unseen_ticks;
+    }
+    ear_state()->unit = ear_state()->resting_unit = 0;
+    define_thread(thread, ear_ticks());
+    atomic_fetch_sub(&live_count, 1);
+    atomic_store(&thread->life, EAR_THREAD_ENDED);
+}
+
+bool ear_threads_start(void)
+{
+    return pthread_key_create(&exit_key, end_thread) == 0;
+}
+
+static struct ear_thread *take_record(void)
+{
+    size_t size = sizeof(struct ear_thread) + ear_run.engine->thread_size;
+    for (struct ear_thread *old = ear_first_thread(); old; old = old->next) {
+        enum ear_life ended = EAR_THREAD_ENDED;
+        if (old->life != ended ||
+            !atomic_compare_exchange_strong(&old->life, &ended, EAR_THREAD_LIVE))
+            continue;
+        for (size_t offset = offsetof(struct ear_thread, is_in_hook); offset < size; offset++)
+            ((char *)old)[offset] = 0;
+        return old;
+    }
+    struct ear_thread *thread = ear_map(size);
+    if (thread)
+        EAR_PUSH(&threads, thread);
+    return thread;
+}
+
+static bool take_id(uint32_t id)
+{
+    return id >= MAX_OPENMP_ID || !atomic_exchange(&id_is_taken[id], true);
+}
+
+static void register_with_libraries(void *record)
+{
+    struct ear_thread *thread = record;
+    int saved_errno = errno;
+    pthread_setspecific(exit_key, thread);
+    uint32_t id = ear_run.omp_get_thread_num ? (uint32_t)ear_run.omp_get_thread_num() : 0;
+    bool is_free = id == 0 ? is_main(thread) : id < MAX_OPENMP_ID && take_id(id);
+    while (!is_free)
+        is_free = take_id(id = atomic_fetch_add(&next_id, 1));
+    thread->id = id;
+    errno = saved_errno;
+}
+
+struct ear_thread *ear_thread_attach(void)
+{
+    if (has_no_record)
+        return NULL;
+    /* Until it is complete, hooks in signal handlers and allocators do without. */
+    has_no_record = true;
+    atomic_signal_fence(memory_order_seq_cst);
+    struct ear_thread *thread = take_record();
+    if (!thread)
+        return NULL;
+
+    thread->os_thread = (uint32_t)ear_syscall(SYS_gettid, 0, 0, 0, 0, 0);
+    thread->start_ticks = ear_ticks();
+    ear_call_library(register_with_libraries, thread);
+    define_thread(thread, 0);
+    atomic_fetch_add(&live_count, 1);
+    ear_note_stack(thread, is_main(thread));
+    ear_regions_start_thread(thread);
+    atomic_signal_fence(memory_order_seq_cst);
+    ear_this_thread = thread;
+    return thread;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/* The runtime's record of each thread. Safe in hooks, but for ear_threads_start. */
+#ifndef EAR_THREAD_H
+#define EAR_THREAD_H
+
+#include "runtime/objects/objects.h"
+#include "runtime/queue.h"
+#include "runtime/regions.h"
+#include "runtime/teams.h"
+
+enum ear_life { EAR_THREAD_LIVE, EAR_THREAD_ENDED };
+
+/* Only its own thread writes it. A record whose thread has ended goes to a new thread. */
+struct ear_thread {
+    struct ear_thread *next;
+    _Atomic enum ear_life life;
+    uint32_t id, os_thread;
+    uint64_t start_ticks;
+    struct ear_queue queue;
+
+    /* From here on, zeroed for each new thread. */
+    volatile bool is_in_hook;
+    struct ear_thread_regions regions;
+    struct ear_thread_teams teams;
+    struct ear_thread_objects objects;
+    _Atomic int64_t unseen_ticks;
+    _Alignas(16) char engine_data[];
+};
+
+extern _Thread_local struct ear_thread *ear_this_thread;
+
+/* Call it on the thread that starts the run. */
+bool ear_threads_start(void);
+
+/* Makes the calling thread's record. Null if it cannot, or if the thread is on its way out. */
+struct ear_thread *ear_thread_attach(void);
+
+/* The list only grows. */
+struct ear_thread *ear_first_thread(void);
+uint32_t ear_live_threads(void);
+
+/* Whether the main thread has left by pthread_exit. */
+bool ear_main_thread_ended(void);
+
+struct ear_coverage {
+    uint64_t covered_ticks, unseen_ticks;
+    bool knows_unseen;
+};
+
+/* Of the thread that has spent longest in regions that it began. */
+struct ear_coverage ear_coverage(void);
+
+#endif
