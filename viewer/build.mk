@@ -5,8 +5,8 @@ VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -lm
 
 all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui
 
-# Decoding is a few simple loops over whole columns.
-$(call objects,viewer/trace/decoder.c): PART_FLAGS := -ftree-vectorize
+# Every sample passes through these few loops, which gain from being vectorized.
+$(call objects,viewer/trace/decoder.c viewer/query/query.c): PART_FLAGS := -O3
 
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)

@@ -6,14 +6,27 @@
 /* Parts the blocks of an object that lie far apart, yet is wide enough for sums to answer. */
 #define SURVEY_BIN ((uint64_t)1 << 36)
 
-range_list find_extents(struct trace *trace, const struct selection *selection)
+static struct range extent_of(const struct catalog *catalog, const struct row *row,
+                              bool whole_blocks)
+{
+    struct range extent = row->totals.addresses;
+    const struct object *object = row->place.object;
+    if (!whole_blocks || object_is_composite(object))
+        return extent;
+    const struct block *first = catalog_block(catalog, object, extent.first);
+    const struct block *last = catalog_block(catalog, object, extent.last);
+    return (struct range){first ? first->address : extent.first,
+                          last ? last->address + last->size - 1 : extent.last};
+}
+
+range_list find_extents(struct trace *trace, const struct selection *selection, bool whole_blocks)
 {
     struct query query = {
         .key_count = 2, .keys = {KEY_ADDRESS, KEY_OBJECT}, .bins.size = SURVEY_BIN};
     struct result result = query_run(&query, trace, selection);
     range_list extents = {0};
     for (size_t index = 0; index < result.rows.count; index++)
-        LIST_ADD(extents, result.rows.items[index].totals.addresses);
+        LIST_ADD(extents, extent_of(&trace->catalog, &result.rows.items[index], whole_blocks));
     result_free(&result);
     ranges_normalize(&extents);
     return extents;

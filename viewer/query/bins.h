@@ -6,8 +6,9 @@
 
 #include "viewer/query/query.h"
 
-/* Normalized ranges that hold all selected samples. The caller frees the items. */
-range_list find_extents(struct trace *trace, const struct selection *selection);
+/* Normalized ranges that hold all selected samples, and with `whole_blocks` the rest of the
+   arrays that they lie in. The caller frees the items. */
+range_list find_extents(struct trace *trace, const struct selection *selection, bool whole_blocks);
 
 /* The narrowest bins, starting with the first extent, of which at most `count` are touched. */
 struct bins bins_dividing(const range_list *extents, uint64_t count);

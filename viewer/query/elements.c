@@ -24,10 +24,7 @@ struct elements *elements_find(struct trace *trace)
     for (size_t index = 0; index < result.rows.count; index++) {
         const struct place *place = &result.rows.items[index].place;
         uint64_t *size = size_slot(elements, place->object);
-        /* These objects hold many variables, so an index from their start would mean nothing. */
-        uint64_t memory = place->object->memory;
-        bool composite = memory == EAR_MEMORY_STACK || memory == EAR_MEMORY_MODULE_DATA;
-        if (*size == NOT_KNOWN && !composite)
+        if (*size == NOT_KNOWN && !object_is_composite(place->object))
             *size = place->site->element_size;
     }
     result_free(&result);
@@ -50,7 +47,8 @@ char *elements_label(struct elements *elements, const struct object *object, str
                      struct range sampled)
 {
     const struct block *block = catalog_block(elements->catalog, object, sampled.first);
-    if (!block || sampled.last - block->address >= block->size)
+    if (!block || object->memory == EAR_MEMORY_STACK ||
+        sampled.last - block->address >= block->size)
         return xstrdup(object->name);
 
     range =

@@ -131,7 +131,7 @@ static struct bins choose_bins(struct trace *trace, const struct selection *sele
     struct range bounds = selection_bounds(selection, EAR_COLUMN_ADDRESS);
     if (count && bounds.last != UINT64_MAX)
         return bins_dividing(&(range_list){.items = &bounds, .count = 1}, count);
-    range_list extents = find_extents(trace, selection);
+    range_list extents = find_extents(trace, selection, count > 0);
     struct bins bins =
         count ? bins_dividing(&extents, count) : bins_rounded(&extents, 0, DEFAULT_BINS);
     free(extents.items);

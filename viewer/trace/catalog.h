@@ -32,6 +32,12 @@ struct object {
     const char *identity;      /* name and origin together */
 };
 
+/* Whether it holds many variables, so that a place within it means nothing to the programmer. */
+static inline bool object_is_composite(const struct object *object)
+{
+    return object->memory == EAR_MEMORY_STACK || object->memory == EAR_MEMORY_MODULE_DATA;
+}
+
 struct region {
     uint64_t id, parent;
     const char *name;

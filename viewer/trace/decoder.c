@@ -82,7 +82,8 @@ static bool join_planes(struct decoder *decoder, const struct ear_column_header 
 {
     size_t rows = decoder->chunk->header.rows;
     uint64_t *values = decoder->values[column->id];
-    memset(values, 0, rows * sizeof *values);
+    if (column->width == 0)
+        memset(values, 0, rows * sizeof *values);
 
     size_t offset = 0;
     for (unsigned plane = 0; plane < column->width; plane++) {
@@ -92,7 +93,7 @@ static bool join_planes(struct decoder *decoder, const struct ear_column_header 
             ZSTD_decompressDCtx(decoder->decompressor, decoder->plane, rows, frame, size) != rows)
             return false;
         for (size_t row = 0; row < rows; row++)
-            values[row] |= (uint64_t)decoder->plane[row] << 8 * plane;
+            values[row] = (plane ? values[row] : 0) | (uint64_t)decoder->plane[row] << 8 * plane;
         offset += size;
     }
     return true;

@@ -82,10 +82,9 @@ void app_load(struct app *app)
     grid_move(&view->grid, &view->position, 0);
 }
 
-void view_unload(struct view *view)
+void view_rearrange(struct view *view)
 {
     grid_free(&view->grid);
-    result_free(&view->result);
     free(view->events.kept.items);
     view->events = (struct events){0};
     free(view->summary);
@@ -93,10 +92,27 @@ void view_unload(struct view *view)
     view->loaded = false;
 }
 
-void app_unload_all(struct app *app)
+void view_unload(struct view *view)
+{
+    view_rearrange(view);
+    result_free(&view->result);
+}
+
+void view_restart(struct view *view)
+{
+    view->position = (struct grid_position){0};
+    view_unload(view);
+}
+
+bool view_has_result(const struct view *view)
+{
+    return view->result.query.key_count > 0;
+}
+
+void app_each_view(struct app *app, void (*visit)(struct view *view))
 {
     for (size_t index = 0; index < app->views.count; index++)
-        view_unload(app->views.items[index]);
+        visit(app->views.items[index]);
 }
 
 void app_set_filter(struct app *app, enum filter_kind kind, const char *text)
@@ -115,7 +131,7 @@ void app_set_filter(struct app *app, enum filter_kind kind, const char *text)
     } else {
         selection_free(&app->filtered);
         app->filtered = selection;
-        app_unload_all(app);
+        app_each_view(app, view_unload);
     }
     free(before);
 }

@@ -85,9 +85,14 @@ void app_pop(struct app *app);
 /* Loads the top view, unless it is up to date. */
 void app_load(struct app *app);
 
-/* Call after changing one of a view's choices. */
+/* Call one of these after changing a view's choices. The second keeps the query's result, which
+   spares reading the trace again when just its order or its bars change. */
 void view_unload(struct view *view);
-void app_unload_all(struct app *app);
+void view_rearrange(struct view *view);
+void view_restart(struct view *view); /* unloads, and goes to the first line */
+bool view_has_result(const struct view *view);
+
+void app_each_view(struct app *app, void (*visit)(struct view *view));
 
 /* NULL turns the filter off. If the text is bad, says so and changes nothing. */
 void app_set_filter(struct app *app, enum filter_kind kind, const char *text);

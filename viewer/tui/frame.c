@@ -118,6 +118,8 @@ static void draw_details(const struct view *view, const struct place *place, int
 
     pen = pen_for_row(y + 2);
     pen_write(&pen, STYLE_PLAIN, is_row ? "  costliest access" : "  access");
+    if (place->site->id == 0)
+        pen_write(&pen, STYLE_PLAIN, " unknown");
     write_known(&pen, " ", place_value(place, DETAIL_EXPRESSION));
     write_known(&pen, " at ", place_value(place, KEY_LINE));
     write_known(&pen, " in ", place_value(place, KEY_FUNCTION));

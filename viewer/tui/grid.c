@@ -8,6 +8,7 @@
 #define MARGIN 2 /* holds the cursor's mark */
 #define WIDEST_BAR 60
 #define NARROWEST_TEXT 18
+#define NARROWEST_ESSENTIAL_TEXT 26
 #define HEADER_ROWS 2
 
 void grid_free(struct grid *grid)
@@ -55,6 +56,15 @@ void grid_add_line(struct grid *grid, struct grid_line line)
     sheet_add_row(&grid->sheet);
 }
 
+size_t grid_longest_bar(const struct grid *grid)
+{
+    size_t longest = 0;
+    for (size_t index = 1; index < grid->lines.count; index++)
+        if (grid->lines.items[index].bar > grid->lines.items[longest].bar)
+            longest = index;
+    return longest;
+}
+
 void grid_move(const struct grid *grid, struct grid_position *position, long lines)
 {
     long last = (long)grid->lines.count - 1;
@@ -83,32 +93,42 @@ static int spare_width(const struct grid *grid, const struct layout *layout)
     return spare;
 }
 
-static void shed_columns(const struct grid *grid, struct layout *layout)
+/* Shows the columns of one importance, from the left. Returns whether they all fit. */
+static bool admit_columns(const struct grid *grid, struct layout *layout, enum importance level)
 {
-    for (enum importance level = IMPORTANCE_LOW; level < IMPORTANCE_ESSENTIAL; level++)
-        for (size_t column = grid->sheet.column_count; column-- > 0;)
-            if (grid->importance[column] == level && column + 1 != grid->marked_column &&
-                spare_width(grid, layout) < 0)
-                layout->widths[column] = 0;
+    bool essential = level == IMPORTANCE_ESSENTIAL;
+    int narrowest = essential ? NARROWEST_ESSENTIAL_TEXT : NARROWEST_TEXT;
+    for (size_t index = 0; index < grid->sheet.column_count; index++) {
+        const struct sheet_column *column = &grid->sheet.columns[index];
+        bool promoted = level == IMPORTANCE_HIGH && index + 1 == grid->marked_column;
+        if (layout->widths[index] || (grid->importance[index] != level && !promoted))
+            continue;
+        int width = column->numeric ? column->width : MIN(column->width, narrowest);
+        if (!essential && width + SHEET_GAP > spare_width(grid, layout))
+            return false;
+        layout->widths[index] = width;
+    }
+    return true;
+}
+
+static void widen_cut_texts(const struct grid *grid, struct layout *layout)
+{
+    for (size_t index = 0; index < grid->sheet.column_count; index++) {
+        int wanted = grid->sheet.columns[index].width - layout->widths[index];
+        int spare = spare_width(grid, layout);
+        if (layout->widths[index] && wanted > 0 && spare > 0)
+            layout->widths[index] += MIN(wanted, spare);
+    }
 }
 
 static struct layout lay_out(const struct grid *grid)
 {
-    const struct sheet *sheet = &grid->sheet;
     struct layout layout = {{0}};
-    for (size_t column = 0; column < sheet->column_count; column++) {
-        int width = sheet->columns[column].width;
-        layout.widths[column] = sheet->columns[column].numeric ? width : MIN(width, NARROWEST_TEXT);
-    }
-    shed_columns(grid, &layout);
+    enum importance level = IMPORTANCE_ESSENTIAL;
+    while (admit_columns(grid, &layout, level) && level > IMPORTANCE_LOW)
+        level--;
+    widen_cut_texts(grid, &layout);
 
-    /* What is left goes to the texts that were cut, and then to the bar. */
-    for (size_t column = 0; column < sheet->column_count; column++) {
-        int wanted = sheet->columns[column].width - layout.widths[column];
-        int spare = spare_width(grid, &layout);
-        if (layout.widths[column] && wanted > 0 && spare > 0)
-            layout.widths[column] += MIN(wanted, spare);
-    }
     int spare = spare_width(grid, &layout);
     int *bar = &layout.widths[grid->bar_column];
     if (grid->bar_column && *bar && spare > 0)
@@ -217,9 +237,7 @@ void grid_draw(const struct grid *grid, struct grid_position *position, bool has
     size_t visible = (size_t)MAX(height - header_rows, 1);
     scroll_to_cursor(position, has_cursor, grid->lines.count, visible);
 
-    double longest_bar = 0;
-    for (size_t index = 0; index < grid->lines.count; index++)
-        longest_bar = MAX(longest_bar, grid->lines.items[index].bar);
+    double longest_bar = grid->lines.items[grid_longest_bar(grid)].bar;
     y += header_rows;
     for (size_t index = position->top; index < MIN(grid->lines.count, position->top + visible);
          index++)

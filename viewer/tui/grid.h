@@ -40,9 +40,13 @@ void grid_add_bar_column(struct grid *grid, enum column measure);
 /* Its cells are then added to the sheet; the bar's cell is NULL. Takes over `line.gap`. */
 void grid_add_line(struct grid *grid, struct grid_line line);
 
+/* The first line with the longest bar; 0 if there are no lines. */
+size_t grid_longest_bar(const struct grid *grid);
+
 void grid_move(const struct grid *grid, struct grid_position *position, long lines);
 
-/* Draws on `height` rows of the screen from `y` on. Without a cursor, moving just scrolls. */
+/* Draws a grid that has lines on `height` rows of the screen from `y` on. Without a cursor, moving
+ * just scrolls. */
 void grid_draw(const struct grid *grid, struct grid_position *position, bool has_cursor, int y,
                int height);
 

@@ -68,7 +68,7 @@ static struct bins choose_bins(struct app *app, const struct view *view,
     if (is_narrowed(&view->scope))
         LIST_ADD(extents, view->scope.addresses);
     else
-        extents = find_extents(app->trace, selection);
+        extents = find_extents(app->trace, selection, view->bin_count > 0);
     struct bins bins =
         extents.count ? bins_over(app, view, &extents) : (struct bins){0, app->page_size};
     free(extents.items);
@@ -144,13 +144,13 @@ static void add_line(struct app *app, struct view *view, size_t item)
 
 static void add_columns(const struct app *app, struct grid *grid)
 {
-    grid_add_result_column(grid, app->trace, KEY_ADDRESS, IMPORTANCE_HIGH);
+    grid_add_result_column(grid, app->trace, KEY_ADDRESS, IMPORTANCE_MEDIUM);
     grid_add_result_column(grid, app->trace, KEY_OBJECT, IMPORTANCE_ESSENTIAL);
     grid_add_bar_column(grid, app->weight);
     grid_add_column(grid, "share", NULL, true, IMPORTANCE_MEDIUM);
     for (size_t index = 0; index < ARRAY_SIZE(measures); index++)
         grid_add_result_column(grid, app->trace, measures[index],
-                               measures[index] >= MEASURE_LATENCY ? IMPORTANCE_MEDIUM
+                               measures[index] >= MEASURE_LATENCY ? IMPORTANCE_HIGH
                                                                   : IMPORTANCE_LOW);
 }
 
@@ -164,22 +164,33 @@ static const char *unit_name(const struct app *app, struct bins bins)
     return bins.size == app->line_size ? "cache line" : NULL;
 }
 
-static void load(struct app *app, struct view *view, const struct selection *selection)
+static void run_query(struct app *app, struct view *view, const struct selection *selection)
 {
     struct query query = {.key_count = 2,
                           .keys = {KEY_ADDRESS, KEY_OBJECT},
                           .bins = choose_bins(app, view, selection),
                           .find_sites = true};
     view->result = query_run(&query, app->trace, selection);
+}
+
+static void load(struct app *app, struct view *view, const struct selection *selection)
+{
+    bool fresh = !view_has_result(view);
+    if (fresh)
+        run_query(app, view, selection);
     result_sort(&view->result, view->heaviest_first ? app->weight : KEY_ADDRESS, view->reverse);
 
     add_columns(app, &view->grid);
     view->grid.marked_column = 1 + (view->heaviest_first ? view->grid.bar_column : 0);
     for (size_t item = 0; item < view->result.rows.count; item++)
         add_line(app, view, item);
+    /* The lowest addresses are rarely the ones that matter. */
+    if (fresh && !view->scope.object && view->position.cursor == 0)
+        view->position.cursor = grid_longest_bar(&view->grid);
 
-    const char *unit = unit_name(app, query.bins);
-    view->summary = xasprintf("bin = %s%s%s", READABLE_INTEGER(VALUE_SIZE, query.bins.size),
+    struct bins bins = view->result.query.bins;
+    const char *unit = unit_name(app, bins);
+    view->summary = xasprintf("bin = %s%s%s", READABLE_INTEGER(VALUE_SIZE, bins.size),
                               unit ? " " : "", unit ? unit : "");
 }
 
@@ -213,8 +224,7 @@ void histogram_set_bins(struct view *view, uint64_t count, uint64_t size)
 {
     view->bin_count = count;
     view->bin_size = size;
-    view->position = (struct grid_position){0};
-    view_unload(view);
+    view_restart(view);
 }
 
 const struct screen histogram_screen = {.name = "Addresses",

@@ -29,12 +29,6 @@ static unsigned set_of(const struct screen *screen)
     return screen == &filters_screen ? ON_FILTERS : ON_PAGES;
 }
 
-static void start_over(struct view *view)
-{
-    view->position = (struct grid_position){0};
-    view_unload(view);
-}
-
 static void move_cursor(struct app *app, struct view *view, int key)
 {
     (void)app;
@@ -75,7 +69,7 @@ static void switch_tab(struct app *app, struct view *view, int key)
         return;
     view->screen = tabs[tab];
     view->reverse = false;
-    start_over(view);
+    view_restart(view);
 }
 
 static void regroup(struct app *app, struct view *view, int key)
@@ -89,7 +83,7 @@ static void regroup(struct app *app, struct view *view, int key)
         index++;
     index += key == 'v' ? 1 : ARRAY_SIZE(keys) - 1;
     view->query = (struct query){.key_count = 1, .keys = {keys[index % ARRAY_SIZE(keys)]}};
-    start_over(view);
+    view_restart(view);
 }
 
 static void sort(struct app *app, struct view *view, int key)
@@ -98,7 +92,8 @@ static void sort(struct app *app, struct view *view, int key)
     if (key == 's')
         view->screen->sort(view);
     view->reverse = key != 's' && !view->reverse;
-    start_over(view);
+    view->position = (struct grid_position){0};
+    view_rearrange(view);
 }
 
 static void scale_bins(struct app *app, struct view *view, int key)
@@ -133,7 +128,7 @@ static void reweigh(struct app *app, struct view *view, int key)
                                                    [MEASURE_LATENCY_SHARE] = MEASURE_TRAFFIC,
                                                    [MEASURE_TRAFFIC] = MEASURE_ACCESSES};
     app->weight = next[app->weight];
-    app_unload_all(app);
+    app_each_view(app, view_rearrange);
 }
 
 static void ask_for_filter(struct app *app, struct view *view, int key)
@@ -160,7 +155,7 @@ static void clear_filters(struct app *app, struct view *view, int key)
     (void)view, (void)key;
     filter_clear(app->filter);
     selection_free(&app->filtered);
-    app_unload_all(app);
+    app_each_view(app, view_unload);
 }
 
 /* The key that opened a page also closes it. */
@@ -213,7 +208,7 @@ static const struct binding {
     {{'+', '-', '='},
      scale_bins,
      ON_HISTOGRAM,
-     "+/-",
+     "+ - b",
      "bins",
      "Addresses: double or halve the bin size"},
     {{'b', 'B'},

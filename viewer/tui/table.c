@@ -48,7 +48,8 @@ static void add_lines(struct view *view, const enum column *columns, size_t coun
 static void load(struct app *app, struct view *view, const struct selection *selection)
 {
     view->query.find_sites = true;
-    view->result = query_run(&view->query, app->trace, selection);
+    if (!view_has_result(view))
+        view->result = query_run(&view->query, app->trace, selection);
     enum column order = order_of(view);
     result_sort(&view->result, order, view->reverse);
     enum column bar_measure = order >= FIRST_MEASURE ? order : MEASURE_ACCESSES;
