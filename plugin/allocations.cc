@@ -6,6 +6,7 @@
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
 #include "plugin/source_names.h"
+#include "plugin/target.h"
 
 #include "calls.h"
 #include "tree-dfa.h"
@@ -99,7 +100,7 @@ tree pointee(Code &code, tree type, tree address)
 
 void write_tag(Code &code, const Place &place)
 {
-    tree tag = pointee(code, uint32_type_node, code.load_state(fresh_tag));
+    tree tag = pointee(code, uint32_type_node, load_state(code, fresh_tag));
     tree kept = code.compute(BIT_AND_EXPR, code.value_of(tag),
                              build_int_cst(uint32_type_node, EAR_TAG_RUNTIME_BITS));
     code.assign(unshare_expr(tag),
@@ -113,9 +114,11 @@ class Namer
 
     bool run()
     {
-        for (gcall *call : calls_in(fn)) {
+        std::vector<gcall *> calls = calls_in(fn);
+        is_recursive = std::any_of(calls.begin(), calls.end(), calls_itself);
+        for (gcall *call : calls) {
             const std::vector<Receiver> *receivers = find_receivers(gimple_location(call));
-            if (receivers && may_hand_back_block(call))
+            if (receivers && may_hand_back_block(call) && !calls_itself(call))
                 for (const Receiver &receiver : *receivers)
                     if (receiver.channel != object_channel)
                         name_after(call, receiver);
@@ -129,6 +132,9 @@ class Namer
     void name_after(gcall *call, const Receiver &receiver)
     {
         Naming naming = follow_outward(call, &receiver);
+        /* The nodes that a recursive function builds are one object, not one for each link. */
+        if (is_recursive && naming.place)
+            naming.leaving = nullptr;
         hands_back_blocks |= naming.leaving != nullptr;
         tree value = handover_value(call, receiver.channel);
         if (!value || gimple_call_tail_p(call) || (!naming.place && !naming.leaving) ||
@@ -138,7 +144,7 @@ class Namer
 
         Code code(gimple_location(call));
         tree address = code.convert(word_type(), code.value_of(value));
-        tree fresh = code.load_state(fresh_block);
+        tree fresh = load_state(code, fresh_block);
         tree type = unsigned_type_for(word_type());
         tree distance =
             code.compute(MINUS_EXPR, code.convert(type, address), code.convert(type, fresh));
@@ -169,7 +175,7 @@ class Namer
             if (may_allocate_again)
                 keep(code, fresh);
         }
-        code.store_state(fresh_block, fresh);
+        store_state(code, fresh_block, fresh);
     }
 
     /* Other allocations may come between this one and the return. */
@@ -180,7 +186,7 @@ class Namer
             kept_tag = create_tmp_reg(word_type());
         }
         code.assign(kept_block, fresh);
-        code.assign(kept_tag, code.load_state(fresh_tag));
+        code.assign(kept_tag, load_state(code, fresh_tag));
     }
 
     void hand_back_kept_block()
@@ -193,14 +199,14 @@ class Namer
         edge exit;
         edge_iterator exits;
         FOR_EACH_EDGE (exit, exits, EXIT_BLOCK_PTR_FOR_FN(fn)->preds) {
-            code.store_state(fresh_block, kept_block);
-            code.store_state(fresh_tag, kept_tag);
+            store_state(code, fresh_block, kept_block);
+            store_state(code, fresh_tag, kept_tag);
             code.insert_before(gsi_stmt(gsi_last_bb(exit->src)));
         }
     }
 
     function *fn;
-    bool may_allocate_again, hands_back_blocks = false;
+    bool may_allocate_again, is_recursive = false, hands_back_blocks = false;
     tree kept_block = NULL_TREE, kept_tag = NULL_TREE;
 };
 

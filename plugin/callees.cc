@@ -49,6 +49,12 @@ bool may_count_units(gcall *call)
            (summary && summary->counts_units && !gimple_call_noreturn_p(call));
 }
 
+bool calls_itself(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee && DECL_ORIGIN(callee) == DECL_ORIGIN(current_function_decl);
+}
+
 static void note_function_arguments(gcall *call)
 {
     if (tree body = parallel_body(call))

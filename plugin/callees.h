@@ -26,6 +26,9 @@ bool may_recurse(gcall *call);
 
 bool may_count_units(gcall *call);
 
+/* The function being compiled, or the one that it is a clone of. */
+bool calls_itself(gcall *call);
+
 /* Finds the functions that libraries will call. Run it once, on the whole call graph. */
 void find_callbacks();
 

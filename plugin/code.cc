@@ -4,8 +4,6 @@
 namespace ear
 {
 
-tree state_variable;
-
 tree word_type()
 {
     return long_long_integer_type_node;
@@ -14,27 +12,6 @@ tree word_type()
 tree word(int64_t value)
 {
     return build_int_cst(word_type(), value);
-}
-
-/* Volatile, since GCC has already decided that some of the functions that change it are pure. */
-static tree state_word(size_t offset)
-{
-    if (!state_variable) {
-        tree type = build_array_type_nelts(word_type(), sizeof(ear_state) / sizeof(int64_t));
-        tree name = get_identifier(EAR_STATE_SYMBOL);
-        state_variable = build_decl(BUILTINS_LOCATION, VAR_DECL, name, type);
-        SET_DECL_ASSEMBLER_NAME(state_variable, name);
-        TREE_PUBLIC(state_variable) = DECL_EXTERNAL(state_variable) = 1;
-        DECL_ARTIFICIAL(state_variable) = DECL_IGNORED_P(state_variable) = 1;
-        TREE_THIS_VOLATILE(state_variable) = 1;
-        set_decl_tls_model(state_variable,
-                           flag_shlib ? TLS_MODEL_INITIAL_EXEC : TLS_MODEL_LOCAL_EXEC);
-    }
-    tree element =
-        build4(ARRAY_REF, word_type(), state_variable,
-               size_int(static_cast<int64_t>(offset / sizeof(int64_t))), NULL_TREE, NULL_TREE);
-    TREE_THIS_VOLATILE(element) = 1;
-    return element;
 }
 
 void Code::add(gimple *statement)
@@ -71,23 +48,6 @@ tree Code::compute(tree_code code, tree left, tree right)
     tree result = make_ssa_name(TREE_TYPE(left));
     add(gimple_build_assign(result, code, unshare_expr(left), unshare_expr(right)));
     return result;
-}
-
-tree Code::load_state(size_t offset)
-{
-    tree value = make_ssa_name(word_type());
-    assign(value, state_word(offset));
-    return value;
-}
-
-void Code::store_state(size_t offset, tree value)
-{
-    assign(state_word(offset), value);
-}
-
-void Code::end_unit()
-{
-    store_state(offsetof(ear_state, unit), load_state(offsetof(ear_state, resting_unit)));
 }
 
 void Code::branch_if(tree_code comparison, tree left, tree right)

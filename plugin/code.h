@@ -12,14 +12,6 @@ namespace ear
 tree word_type();
 tree word(int64_t value);
 
-/* The thread's ear_state. A garbage-collector root. */
-extern tree state_variable;
-
-constexpr size_t countdown_offset(unsigned slot)
-{
-    return offsetof(ear_state, countdown) + slot * sizeof(int64_t);
-}
-
 /* A straight sequence of statements, each with the same location. Inserting it empties it. */
 class Code
 {
@@ -32,11 +24,6 @@ class Code
     tree value_of(tree expression);
     tree convert(tree type, tree value);
     tree compute(tree_code code, tree left, tree right);
-
-    /* Words of ear_state. */
-    tree load_state(size_t offset);
-    void store_state(size_t offset, tree value);
-    void end_unit();
 
     /* Ends the block. */
     void branch_if(tree_code comparison, tree left, tree right);

@@ -15,6 +15,7 @@
 
 #include "plugin/access_hooks.h"
 #include "plugin/plan.h"
+#include "plugin/target.h"
 
 #include "cfgloopmanip.h"
 #include "tree-into-ssa.h"
@@ -111,12 +112,12 @@ class LoopDispatch
         if (!gate.stays_untouched)
             code.assign(limit, unshare_expr(bound));
         tree iterations = counted.iterations(code, start, bound);
-        tree left = gate.counter.count_off(code, iterations);
+        gate.counter.count_off(code, iterations);
         code.append_to(gate.dispatch);
 
-        tree count = gate.counter.ask_engine(code, left, iterations);
+        tree count = gate.counter.ask_engine(code, iterations);
         code.assign(limit, counted.nearer_bound(code, start, bound, count));
-        code.branch_if(NE_EXPR, code.load_state(offsetof(ear_state, unit)), word(0));
+        branch_if_in_unit(code);
         code.append_to(ask);
 
         counted.set_bound(closing_condition(stoppable[last]), limit);
@@ -164,9 +165,9 @@ class LoopDispatch
 void write_gate(const Gate &gate, basic_block instrumented_start)
 {
     Code code;
-    tree left = gate.counter.count_off(code, word(1));
+    gate.counter.count_off(code, word(1));
     code.append_to(gate.block);
-    gate.counter.ask_engine(code, left);
+    gate.counter.ask_engine(code);
     code.prepend_to(instrumented_start);
 }
 
@@ -178,10 +179,10 @@ void write_entry_check(const Plan &plan, bool has_copy)
         !TREE_ADDRESSABLE(cfun->decl))
         return;
     Code code;
-    code.branch_if(NE_EXPR, code.load_state(offsetof(ear_state, unit)), word(0));
+    branch_if_in_unit(code);
     code.append_to(plan.entry);
     if (!has_copy) {
-        code.end_unit();
+        end_unit(code);
         code.append_to(add_then_block(closing_condition(plan.entry), profile_probability::never()));
     }
 }
@@ -203,7 +204,7 @@ void write_instrumented_blocks(const std::vector<basic_block> &blocks)
     end_unit_at_returns(blocks);
     for (edge path : ways_out) {
         Code code;
-        code.end_unit();
+        end_unit(code);
         code.insert_on(path);
     }
     for (gimple *statement : statements) {

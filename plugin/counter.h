@@ -16,18 +16,14 @@ struct Counter {
     /* Takes slots in turn, so that the loops of one file are the last to share one. */
     static Counter next();
 
-    /* Ends a block with a branch that is true if the countdown has run out. Returns what is left.
-     */
-    tree count_off(Code &code, tree units) const;
+    /* Ends a block with a branch that is true if the countdown has run out. */
+    void count_off(Code &code, tree units) const;
 
     /* After that. For a counted loop, pass its iterations and get back the number to run now. */
-    tree ask_engine(Code &code, tree left, tree iterations = NULL_TREE) const;
+    tree ask_engine(Code &code, tree iterations = NULL_TREE) const;
 
     void take_up(Code &code) const;
     void put_down(Code &code) const;
-
-  private:
-    void set(Code &code, tree value) const;
 };
 
 /* Keeps the running unit's token across a call, and from leaking out through a tail call. */

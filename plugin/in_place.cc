@@ -5,6 +5,7 @@
 #include "plugin/callees.h"
 #include "plugin/counter.h"
 #include "plugin/regions.h"
+#include "plugin/target.h"
 
 namespace ear
 {
@@ -22,17 +23,17 @@ static bool takes_statements(basic_block block)
 static void add_gate(basic_block block, const Counter &counter)
 {
     Code code;
-    code.end_unit();
-    tree left = counter.count_off(code, word(1));
+    end_unit(code);
+    counter.count_off(code, word(1));
     gimple *branch = code.prepend_to(block);
-    counter.ask_engine(code, left);
+    counter.ask_engine(code);
     code.append_to(add_then_block(branch, profile_probability::never()));
 }
 
 static void add_guarded_hooks(gimple *statement)
 {
     Code code(gimple_location(statement));
-    code.branch_if(NE_EXPR, code.load_state(offsetof(ear_state, unit)), word(0));
+    branch_if_in_unit(code);
     gimple *branch = code.insert_before(statement);
     add_access_hooks(code, statement);
     code.append_to(add_then_block(branch, profile_probability::never()));

@@ -6,8 +6,6 @@
 #include "plugin/callees.h"
 #include "plugin/regions.h"
 
-#include "ipa-utils.h"
-
 namespace ear
 {
 
@@ -48,8 +46,7 @@ void LoopKinds::survey(basic_block block)
         if (gcall *call = dyn_cast<gcall *>(statement)) {
             loop.has_user_calls |= may_run_user_code(call);
             loop.counts_in_calls |= may_count_units(call);
-            loop.recurses |=
-                gimple_call_fndecl(call) && recursive_call_p(fn->decl, gimple_call_fndecl(call));
+            loop.recurses |= calls_itself(call);
         }
         if (begins_region(statement) || is_large_bulk(statement)) {
             (begins_region(statement) ? loop.has_region : loop.has_bulk) = true;

@@ -125,7 +125,7 @@ void register_all(const char *name)
             write_metadata(asm_out_file, runtime_path());
     });
     on(PLUGIN_GGC_MARKING, [](void *, void *) {
-        for (tree root : {state_variable, receivers_variable, begin_function, end_function})
+        for (tree root : {receivers_variable, begin_function, end_function})
             gt_ggc_mx(root);
     });
 }

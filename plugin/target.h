@@ -27,6 +27,16 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values = {}
 /* The same, returning the values as the hook left them. */
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values);
 
+/* Words of the thread's ear_state, by their offset. GCC does not see these as memory, so it neither
+   keeps their address in a register, nor assumes that a pure function leaves them alone. */
+tree load_state(Code &code, size_t offset);
+void store_state(Code &code, size_t offset, tree value);
+void end_unit(Code &code);
+
+/* These end the block. */
+void branch_if_in_unit(Code &code);
+void subtract_and_branch_if_negative(Code &code, size_t offset, tree amount);
+
 /* The access made by a call to one of the processor's own built-in functions. */
 std::optional<Access> target_builtin_access(gcall *call);
 

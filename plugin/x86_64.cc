@@ -12,65 +12,118 @@ bool target_is_supported()
     return TARGET_LP64 && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC;
 }
 
-static tree string_tree(const std::string &text)
+namespace
 {
-    return build_string(static_cast<unsigned>(text.size() + 1), text.c_str());
-}
 
-static void add_operand(vec<tree, va_gc> *&operands, const std::string &constraint, tree value)
+/* Builds a volatile asm statement in AT&T syntax. Add its outputs before its inputs. */
+class Assembly
 {
-    vec_safe_push(operands,
-                  build_tree_list(build_tree_list(NULL_TREE, string_tree(constraint)), value));
-}
+  public:
+    /* These return the operand as the text names it. */
+    std::string output(const char *constraint, tree value)
+    {
+        return add(outputs, constraint, value);
+    }
+    std::string input(const char *constraint, tree value) { return add(inputs, constraint, value); }
+    std::string scratch() { return output("=&r", make_ssa_name(word_type())); }
 
-static std::string move_stack(int bytes)
+    /* A shared library needs a scratch register for this. */
+    std::string state(size_t offset)
+    {
+        std::string number = std::to_string(offset);
+        if (!flag_shlib)
+            return "%%fs:" EAR_STATE_SYMBOL "@tpoff+" + number;
+        if (state_base.empty()) {
+            state_base = scratch();
+            *this << "movq " EAR_STATE_SYMBOL "@gottpoff(%%rip)," + state_base;
+        }
+        return "%%fs:" + number + "(" + state_base + ")";
+    }
+
+    std::string word_input(tree value)
+    {
+        bool is_short =
+            TREE_CODE(value) == INTEGER_CST && int_fits_type_p(value, integer_type_node);
+        return is_short ? "$" + std::to_string(tree_to_shwi(value)) : input("r", value);
+    }
+
+    Assembly &operator<<(const std::string &instruction)
+    {
+        text += (text.empty() ? "" : ";") + instruction;
+        return *this;
+    }
+
+    void add_to(Code &code, bool clobbers_memory = false)
+    {
+        vec<tree, va_gc> *clobbers = nullptr;
+        if (clobbers_memory)
+            vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
+        if (ix86_asm_dialect == ASM_INTEL)
+            text = ".att_syntax noprefix;" + text + ";.intel_syntax noprefix";
+        gasm *statement = gimple_build_asm_vec(text.c_str(), inputs, outputs, clobbers, nullptr);
+        gimple_asm_set_volatile(statement, true);
+        for (tree operand : outputs)
+            SSA_NAME_DEF_STMT(TREE_VALUE(operand)) = statement;
+        code.add(statement);
+    }
+
+  private:
+    static tree string_tree(const char *text)
+    {
+        return build_string(static_cast<unsigned>(strlen(text) + 1), text);
+    }
+
+    std::string add(vec<tree, va_gc> *&operands, const char *constraint, tree value)
+    {
+        vec_safe_push(operands,
+                      build_tree_list(build_tree_list(NULL_TREE, string_tree(constraint)), value));
+        return "%" + std::to_string(count++);
+    }
+
+    std::string text, state_base;
+    vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
+    int count = 0;
+};
+
+std::string move_stack(size_t down, size_t up)
 {
-    std::string offset = std::to_string(bytes);
-    return "{lea " + offset + "(%%rsp),%%rsp|lea rsp,[rsp+" + offset + "]}";
+    return "lea " + std::to_string(long(up) - long(down)) + "(%%rsp),%%rsp";
 }
 
 /* A call that the compiler cannot see, so that it costs the fast copy no register and no frame.
    The values go below the red zone. The hook's kind and operand are the bytes of the no-op that
-   it returns to. */
-static std::string hook_text(ear_hook hook, Operand operand, int value_count, bool answers)
+   it returns to. "l" is any general register but the stack pointer. */
+HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values, bool answers)
 {
-    constexpr int frame = 128 + 2 * 8;
-    std::string text = move_stack(8 * value_count - frame);
-    for (int value = value_count - 1; value >= 0; value--)
-        text += ";push %" + std::to_string(value);
-    text += ";call __eartrace_hook;.long " + std::to_string(0x841f0fu | unsigned(hook) << 24) + ",";
-    text += operand.label ? std::string(operand.label) + "-.+" : "";
-    text += std::to_string(operand.offset) + ";";
-    for (int value = 0; answers && value < value_count; value++)
-        text += "pop %" + std::to_string(value) + ";";
-    return text + move_stack(answers ? frame - 8 * value_count : frame);
-}
-
-static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
-                             bool answers)
-{
-    vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr, *clobbers = nullptr;
-    int count = 0;
-    for (tree *value : {&values.first, &values.second}) {
-        if (!*value)
-            break;
-        /* "l" is any general register but the stack pointer, which the hook moves. */
-        add_operand(inputs, answers ? std::to_string(count) : "l", *value);
-        if (answers)
-            add_operand(outputs, "=l", *value = make_ssa_name(word_type()));
-        count++;
-    }
-    vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
-
-    gasm *statement = gimple_build_asm_vec(hook_text(hook, operand, count, answers).c_str(), inputs,
-                                           outputs, clobbers, nullptr);
-    gimple_asm_set_volatile(statement, true);
+    constexpr size_t word_size = 8, frame = 128 + 2 * word_size;
+    std::vector<tree> given;
     for (tree value : {values.first, values.second})
-        if (answers && value)
-            SSA_NAME_DEF_STMT(value) = statement;
-    code.add(statement);
+        if (value)
+            given.push_back(value);
+
+    Assembly assembly;
+    std::vector<std::string> results, pushed;
+    for (tree *value : {&values.first, &values.second})
+        if (answers && *value)
+            results.push_back(assembly.output("=l", *value = make_ssa_name(word_type())));
+    for (tree value : given)
+        pushed.insert(pushed.begin(), assembly.input("l", value));
+
+    assembly << move_stack(frame, word_size * pushed.size());
+    for (const std::string &value : pushed)
+        assembly << "push " + value;
+    assembly << "call __eartrace_hook"
+             << ".long " + std::to_string(0x841f0fu | unsigned(hook) << 24) + "," +
+                    (operand.label ? std::string(operand.label) + "-.+" : "") +
+                    std::to_string(operand.offset);
+    for (const std::string &result : results)
+        assembly << "pop " + result;
+    assembly << move_stack(word_size * results.size(), frame);
+    assembly.add_to(code, true);
     return values;
 }
+
+} // namespace
 
 void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
 {
@@ -80,6 +133,52 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
 {
     return build_hook(code, hook, operand, values, true);
+}
+
+tree load_state(Code &code, size_t offset)
+{
+    Assembly assembly;
+    tree value = make_ssa_name(word_type());
+    std::string target = assembly.output("=r", value), source = assembly.state(offset);
+    (assembly << "movq " + source + "," + target).add_to(code);
+    return value;
+}
+
+void store_state(Code &code, size_t offset, tree value)
+{
+    Assembly assembly;
+    std::string target = assembly.state(offset), source = assembly.word_input(value);
+    (assembly << "movq " + source + "," + target).add_to(code);
+}
+
+void end_unit(Code &code)
+{
+    Assembly assembly;
+    std::string token = assembly.scratch(), unit = assembly.state(offsetof(ear_state, unit));
+    assembly << "movq " + assembly.state(offsetof(ear_state, resting_unit)) + "," + token
+             << "movq " + token + "," + unit;
+    assembly.add_to(code);
+}
+
+static void branch_on_flag(Code &code, const char *flag, const char *instruction, tree value,
+                           size_t offset)
+{
+    Assembly assembly;
+    tree is_set = make_ssa_name(boolean_type_node);
+    assembly.output(flag, is_set);
+    std::string target = assembly.state(offset), source = assembly.word_input(value);
+    (assembly << instruction + source + "," + target).add_to(code);
+    code.branch_if(NE_EXPR, is_set, boolean_false_node);
+}
+
+void branch_if_in_unit(Code &code)
+{
+    branch_on_flag(code, "=@ccne", "cmpq ", word(0), offsetof(ear_state, unit));
+}
+
+void subtract_and_branch_if_negative(Code &code, size_t offset, tree amount)
+{
+    branch_on_flag(code, "=@ccs", "subq ", amount, offset);
 }
 
 std::optional<Access> target_builtin_access(gcall *call)

@@ -5,6 +5,7 @@
 
 #include <elf.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define EAR_RELOCATION_CALL R_X86_64_JUMP_SLOT
@@ -40,6 +41,12 @@ extern uint32_t ear_xsave_size;
 static inline char *ear_thread_pointer(void)
 {
     return __builtin_thread_pointer();
+}
+
+static inline __attribute__((always_inline)) void
+ear_store_thread_word(ptrdiff_t base, size_t offset, uint64_t value)
+{
+    __asm__ volatile("mov %0, %%fs:(%1)" : : "r"(value), "r"(base + (ptrdiff_t)offset) : "memory");
 }
 
 static inline uint64_t ear_ticks(void)

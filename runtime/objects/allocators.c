@@ -11,12 +11,17 @@
 
 #define RECEIVER_OF(block) ((block).tag & ~EAR_TAG_RUNTIME_BITS)
 
+/* The two that programs call a hundred million times come first, and skip the runtime's PLT. */
+enum { MALLOC, FREE };
+#define ORIGINAL(index, type) ((type)ear_stand_ins[index].original)
+
 /* Lets compiled code name the block. */
 static inline void offer(const void *handle, uint32_t *tag)
 {
-    struct ear_state *state = ear_state();
-    state->fresh_tag = tag;
-    state->fresh_block = (uintptr_t)handle;
+    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_tag),
+                          (uintptr_t)tag);
+    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_block),
+                          (uintptr_t)handle);
 }
 
 static __attribute__((noinline)) void *add_any(void *block, size_t size, enum ear_memory memory,
@@ -32,16 +37,23 @@ static __attribute__((noinline)) void *add_any(void *block, size_t size, enum ea
 static inline void *add(void *block, size_t size)
 {
     uint32_t *tag = ear_small_tag((uintptr_t)block);
-    if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag || !block, 0))
+    if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag, 0))
         return add_any(block, size, EAR_MEMORY_HEAP, 0);
     *tag = ear_small_tag_value((uintptr_t)block, size);
     offer(block, tag);
     return block;
 }
 
+static __attribute__((noinline)) void *malloc_large(size_t size)
+{
+    return add_any(malloc(size), size, EAR_MEMORY_HEAP, 0);
+}
+
 static void *stand_in_malloc(size_t size)
 {
-    return add(malloc(size), size);
+    if (__builtin_expect(size >= EAR_SMALL_LIMIT, 0))
+        return malloc_large(size);
+    return add(ORIGINAL(MALLOC, void *(*)(size_t))(size), size);
 }
 
 static void *stand_in_calloc(size_t count, size_t size)
@@ -87,7 +99,7 @@ static void stand_in_free(void *block)
         return;
     }
     *tag = 0;
-    free(block);
+    ORIGINAL(FREE, void (*)(void *))(block);
 }
 
 /* The new block keeps the old one's name until it is given another. */
@@ -173,8 +185,17 @@ static void *stand_in_mremap(void *old, size_t old_size, size_t size, int flags,
     }
 
 struct ear_stand_in ear_stand_ins[] = {
-    STAND_IN(malloc),        STAND_IN(calloc),   STAND_IN(realloc), STAND_IN(free),
-    STAND_IN(aligned_alloc), STAND_IN(memalign), STAND_IN(valloc),  STAND_IN(posix_memalign),
-    STAND_IN(mmap),          STAND_IN(mmap64),   STAND_IN(munmap),  STAND_IN(mremap),
+    [MALLOC] = STAND_IN(malloc),
+    [FREE] = STAND_IN(free),
+    STAND_IN(calloc),
+    STAND_IN(realloc),
+    STAND_IN(aligned_alloc),
+    STAND_IN(memalign),
+    STAND_IN(valloc),
+    STAND_IN(posix_memalign),
+    STAND_IN(mmap),
+    STAND_IN(mmap64),
+    STAND_IN(munmap),
+    STAND_IN(mremap),
 };
 const size_t ear_stand_in_count = sizeof ear_stand_ins / sizeof *ear_stand_ins;

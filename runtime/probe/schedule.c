@@ -4,7 +4,7 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
-#define BURST_ACCESSES 24
+#define BURST_ACCESSES 10
 #define THREAD_SAMPLES_PER_MS 24
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 

@@ -39,7 +39,8 @@
     X(ADDRESS, address, PLAIN)                                                                     \
     X(LAST_ADDRESS, last_address, PLAIN)
 
-#define DECLARE_COLUMN(column, member, coding) int64_t member[EAR_MAX_ROWS];
+/* The spare line keeps a row's cells in different cache sets. */
+#define DECLARE_COLUMN(column, member, coding) int64_t member[EAR_MAX_ROWS + 8];
 #define DESCRIBE_COLUMN(column, member, coding)                                                    \
     {EAR_COLUMN_##column, EAR_CODING_##coding, table->member, NULL},
 #define COUNT_OF(array) (sizeof(array) / sizeof(array)[0])
