@@ -21,7 +21,7 @@ static uint64_t bin_start(struct bins bins, uint64_t address)
     if (address < bins.origin)
         return 0;
     uint64_t offset = address - bins.origin;
-    bool power_of_two = (bins.size & (bins.size - 1)) == 0;
+    bool power_of_two = bins.size <= 1 || (bins.size & (bins.size - 1)) == 0;
     return address - (power_of_two ? offset & (bins.size - 1) : offset % bins.size);
 }
 

@@ -26,7 +26,7 @@ static void draw_tabs(const struct app *app)
 {
     struct pen pen = pen_for_row(0);
     for (int tab = 0; tab < TAB_COUNT; tab++) {
-        bool shown = app_view(app)->screen == tabs[tab];
+        bool shown = current_tab(app) == tab;
         write_own(&pen, shown ? STYLE_ACCENT : STYLE_PLAIN,
                   xasprintf(shown ? "[%d %s]" : " %d %s ", tab + 1, tabs[tab]->name));
     }

@@ -21,12 +21,28 @@ enum {
     ON_ALL = ON_TABS | ON_FILTERS | ON_PAGES
 };
 
+/* TAB_COUNT for a screen that is not a tab. */
+static int tab_of(const struct screen *screen)
+{
+    int tab = 0;
+    while (tab < TAB_COUNT && screen != tabs[tab])
+        tab++;
+    return tab;
+}
+
 static unsigned set_of(const struct screen *screen)
 {
-    for (unsigned tab = 0; tab < TAB_COUNT; tab++)
-        if (screen == tabs[tab])
-            return 1u << tab;
+    if (tab_of(screen) < TAB_COUNT)
+        return 1u << tab_of(screen);
     return screen == &filters_screen ? ON_FILTERS : ON_PAGES;
+}
+
+int current_tab(const struct app *app)
+{
+    size_t index = app->views.count - 1;
+    while (tab_of(app->views.items[index]->screen) == TAB_COUNT)
+        index--;
+    return tab_of(app->views.items[index]->screen);
 }
 
 static void move_cursor(struct app *app, struct view *view, int key)
@@ -60,11 +76,11 @@ static void go_back(struct app *app, struct view *view, int key)
 
 static void switch_tab(struct app *app, struct view *view, int key)
 {
-    while (!(set_of(view->screen) & ON_TABS)) {
+    int tab = key == '\t' ? (current_tab(app) + 1) % TAB_COUNT : key - '1';
+    while (tab_of(view->screen) == TAB_COUNT) {
         app_pop(app);
         view = app_view(app);
     }
-    int tab = key == '\t' ? (__builtin_ctz(set_of(view->screen)) + 1) % TAB_COUNT : key - '1';
     if (view->screen == tabs[tab])
         return;
     view->screen = tabs[tab];

@@ -9,6 +9,9 @@
 #define TAB_COUNT 3
 extern const struct screen *const tabs[TAB_COUNT];
 
+/* That of the topmost view that is a tab, as the bottom one always is. */
+int current_tab(const struct app *app);
+
 void keys_handle(struct app *app, int key);
 
 /* As many of the screen's hints as fit. */
