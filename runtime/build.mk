@@ -10,6 +10,8 @@ $(call objects,$(RUNTIME_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS)
 $(call objects,$(HOOK_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS) -mgeneral-regs-only \
     -minline-all-stringops -fno-tree-loop-distribute-patterns
 
+$(BUILD)/obj/runtime/trace/encode.o: PART_FLAGS += -O3
+
 $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@

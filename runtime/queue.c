@@ -38,13 +38,6 @@ void ear_wake_recorder(void)
         wake(&recorder_is_wanted);
 }
 
-const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index)
-{
-    uint32_t taken = atomic_load_explicit(&queue->taken, memory_order_relaxed);
-    bool exists = index < atomic_load_explicit(&queue->added, memory_order_acquire) - taken;
-    return exists ? &queue->samples[(taken + index) % EAR_QUEUE_SIZE] : NULL;
-}
-
 void ear_queue_drop(struct ear_queue *queue, uint32_t count)
 {
     uint32_t taken = atomic_fetch_add(&queue->taken, count);

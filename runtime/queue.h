@@ -8,7 +8,7 @@
 #include "runtime/engine.h"
 #include "runtime/trace/samples.h"
 
-#define EAR_QUEUE_SIZE 16384u
+#define EAR_QUEUE_SIZE 4096u
 
 struct ear_queue {
     _Alignas(64) _Atomic uint32_t added;
@@ -23,8 +23,16 @@ struct ear_queue {
 void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access,
                       const struct ear_sample *sample);
 
-/* For the recorder. The sample stays valid until ear_queue_drop; null if there is none. */
-const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index);
+/* For the recorder. */
+static inline uint32_t ear_queue_length(struct ear_queue *queue)
+{
+    return atomic_load(&queue->added) - atomic_load(&queue->taken);
+}
+
+static inline const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index)
+{
+    return &queue->samples[(atomic_load(&queue->taken) + index) % EAR_QUEUE_SIZE];
+}
 void ear_queue_drop(struct ear_queue *queue, uint32_t count);
 
 /* The recorder sleeps until a queue is half full, ear_wake_recorder is called, or time is up. */

@@ -20,9 +20,11 @@
 
 #define WAKE_MS 250
 #define FLUSH_MS 700
+#define SMALLEST_BATCH 4096
 
 static struct ear_encoder *encoder;
 static struct ear_sample_batch *batch;
+static uint32_t batch_rows;
 static struct ear_totals totals;
 static pthread_t recorder;
 static bool is_whole;
@@ -30,35 +32,33 @@ static bool is_whole;
 /* A sample is queued after all that it names has been defined, so this order suffices. */
 static bool write_batch(void)
 {
+    batch_rows = 0;
     return ear_write_rows(encoder, ear_take_definitions()) &&
            ear_sample_batch_encode(batch, encoder);
 }
 
-/* Returns true if it stopped because the batch is full. */
-static bool drain(struct ear_queue *queue)
+/* Batches grow with the run, so that a short one touches little memory. */
+static bool add_to_batch(struct ear_sample sample)
 {
-    bool is_full = false;
-    uint32_t count = 0;
-    for (const struct ear_sample *queued;
-         !is_full && count < EAR_QUEUE_SIZE && (queued = ear_queue_peek(queue, count)); count++) {
-        struct ear_sample sample = *queued;
-        sample.time = ear_time_of(sample.time);
-        totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
-        is_full = ear_sample_batch_add(batch, &sample);
-    }
-    totals.samples += count;
-    totals.lost += atomic_exchange(&queue->lost, 0);
-    ear_queue_drop(queue, count);
-    return is_full;
+    sample.time = ear_time_of(sample.time);
+    totals.samples++;
+    totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
+    bool is_full = ear_sample_batch_add(batch, &sample);
+    is_full |= ++batch_rows >= SMALLEST_BATCH && batch_rows >= totals.samples / 16;
+    return !is_full || write_batch();
 }
 
 static bool drain_all(void)
 {
-    for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next)
-        /* A batch holds more than a queue, so the second try takes all that was waiting. */
-        for (int attempt = 0; attempt < 2 && drain(&thread->queue); attempt++)
-            if (!write_batch())
+    for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next) {
+        struct ear_queue *queue = &thread->queue;
+        uint32_t count = ear_queue_length(queue);
+        for (uint32_t index = 0; index < count; index++)
+            if (!add_to_batch(*ear_queue_peek(queue, index)))
                 return false;
+        ear_queue_drop(queue, count);
+        totals.lost += atomic_exchange(&queue->lost, 0);
+    }
     return true;
 }
 

@@ -14,6 +14,9 @@
 #define LISTED_SMALL_BLOCKS 64
 #define LISTED_LARGE_BLOCKS 1024
 
+/* Within this of the stack pointer, the stack is the likeliest owner. */
+#define NEAR_FRAMES (1u << 16)
+
 /* A large block that has been sampled. It has an object id of its own, which the trace joins to
    others by name and origin: a wrapper may fill the block before its caller names it. */
 struct ear_extent {
@@ -151,35 +154,56 @@ void ear_finish_objects(void)
             rename_extent(extent, extent->block.large->tag);
 }
 
-/* Mappings are not remembered here, since an allocator may carve blocks from them. */
-static struct ear_found_block find_block(struct ear_thread_objects *objects, uintptr_t address)
+static uint32_t recall(const struct ear_thread_objects *objects, uintptr_t address)
 {
-    for (unsigned index = 0; index < EAR_RECENT_BLOCKS && objects->recent[index]; index++) {
-        struct ear_large_block *large = objects->recent[index];
-        size_t size = large->size;
-        struct ear_found_block block = {large->start, size, large->tag, large};
-        if (address - block.start < block.size && ear_block_memory(block) == EAR_MEMORY_HEAP)
-            return block;
+    for (const struct ear_recent_object *recent = objects->recent;
+         recent < objects->recent + EAR_RECENT_OBJECTS; recent++) {
+        if (address - recent->start >= recent->size)
+            continue;
+        const struct ear_extent *extent = recent->extent;
+        if (!extent ? recent->module->is_loaded
+                    : extent->block.large->extent == extent &&
+                          extent->block.large->tag == extent->block.tag)
+            return recent->object;
     }
+    return 0;
+}
+
+/* Mappings are not remembered, since an allocator may carve blocks from them. */
+static uint32_t object_of_heap(struct ear_thread_objects *objects, uintptr_t address)
+{
     struct ear_found_block block = ear_find_block(address);
-    if (block.large && ear_block_memory(block) == EAR_MEMORY_HEAP)
-        objects->recent[objects->next_recent++ % EAR_RECENT_BLOCKS] = block.large;
-    return block;
+    uint32_t object = block.size ? object_of_block(block) : 0;
+    const struct ear_extent *extent = block.large ? block.large->extent : NULL;
+    if (extent && ear_block_memory(block) == EAR_MEMORY_HEAP)
+        objects->recent[objects->next_recent++ % EAR_RECENT_OBJECTS] = (struct ear_recent_object){
+            extent->block.start, extent->block.size, extent->object, .extent = extent};
+    return object;
+}
+
+static uint32_t remember(struct ear_thread_objects *objects, struct ear_loaded_module *module,
+                         struct ear_variable *variable, enum ear_memory memory, uintptr_t start)
+{
+    uint32_t object = object_with_block(&variable->name, memory, module->id, start, variable->size);
+    objects->recent[objects->next_recent++ % EAR_RECENT_OBJECTS] =
+        (struct ear_recent_object){start, variable->size, object, .module = module};
+    return object;
 }
 
 /* A library's variable can lie in the executable, so each module is asked. */
-static uint32_t object_of_variable(uintptr_t address)
+static uint32_t object_of_variable(struct ear_thread_objects *objects, uintptr_t address)
 {
     uintptr_t thread_pointer = (uintptr_t)ear_thread_pointer();
     for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
+        if (!module->globals.count && !module->thread_locals.count)
+            continue;
         struct ear_variable *variable = ear_find_variable(&module->globals, address);
         if (variable)
-            return object_with_block(&variable->name, EAR_MEMORY_GLOBAL, module->id,
-                                     variable->start, variable->size);
+            return remember(objects, module, variable, EAR_MEMORY_GLOBAL, variable->start);
         variable = ear_find_variable(&module->thread_locals, address - thread_pointer);
         if (variable)
-            return object_with_block(&variable->name, EAR_MEMORY_THREAD_LOCAL, module->id,
-                                     thread_pointer + variable->start, variable->size);
+            return remember(objects, module, variable, EAR_MEMORY_THREAD_LOCAL,
+                            thread_pointer + variable->start);
     }
     return 0;
 }
@@ -214,18 +238,16 @@ void ear_note_stack(struct ear_thread *thread, bool is_main)
 
 uint32_t ear_object_at(struct ear_thread *thread, uintptr_t address)
 {
-    /* Variables and stacks first: they are quick to rule out, and thread-local ones lie in a stack.
-     */
-    uint32_t object = object_of_variable(address);
-    if (object)
+    struct ear_thread_objects *objects = &thread->objects;
+    uint32_t object = recall(objects, address);
+    /* Before stacks, since thread-local variables lie in them. */
+    if (object || (object = object_of_variable(objects, address)))
         return object;
-    bool is_near_frame = address - (uintptr_t)&object < 1u << 16;
-    if (is_near_frame && (object = object_of_stack(thread, address)))
+    bool is_in_own_frames = address - (uintptr_t)&object < NEAR_FRAMES;
+    if ((is_in_own_frames && (object = object_of_stack(thread, address))) ||
+        (object = object_of_heap(objects, address)))
         return object;
 
-    struct ear_found_block block = find_block(&thread->objects, address);
-    if (block.size)
-        return object_of_block(block);
     struct ear_loaded_module *module = ear_module_at(address);
     if (module)
         return object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0);

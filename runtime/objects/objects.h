@@ -7,9 +7,18 @@
 #include "runtime/objects/block_map.h"
 #include "runtime/objects/modules.h"
 
-#define EAR_RECENT_BLOCKS 8
+#define EAR_RECENT_OBJECTS 8
 
 struct ear_thread;
+
+/* Holds for as long as its extent, or without one its module, does. */
+struct ear_recent_object {
+    uintptr_t start;
+    size_t size;
+    uint32_t object;
+    const struct ear_extent *extent;
+    const struct ear_loaded_module *module;
+};
 
 struct ear_thread_objects {
     /* As much of the stack as has been seen in use. Other threads read these. */
@@ -17,7 +26,7 @@ struct ear_thread_objects {
     struct ear_name stack;
     char stack_name[32];
 
-    struct ear_large_block *recent[EAR_RECENT_BLOCKS];
+    struct ear_recent_object recent[EAR_RECENT_OBJECTS];
     unsigned next_recent;
 };
 

@@ -7,7 +7,9 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
-#define RECENT_LINE_BITS 9
+#define RECENT_LINE_BITS 8
+/* No thread moves to another core in less. */
+#define SAME_CORE_TICKS 2000
 /* Past this many accesses, a burst is thinned. */
 #define LONGEST_DENSE_BURST 128
 /* A bulk access gives this many samples, and more if it is long enough to pay for them. */
@@ -19,7 +21,8 @@ struct probe_thread {
     int64_t paused_countdown[EAR_SLOTS];
     struct probe_schedule schedule;
     struct probe_timer timer;
-    uint64_t recorded_burst;
+    uint64_t recorded_burst, core_ticks;
+    uint16_t core;
     struct recent_line {
         uint64_t line, burst;
     } recent_lines[1u << RECENT_LINE_BITS];
@@ -117,23 +120,27 @@ static void probe_one(struct ear_thread *thread, const struct pending *pending)
     const struct ear_access *access = &pending->access;
     bool is_store = access->site->flags & EAR_SITE_STORE;
     uint8_t new_lines = count_new_lines(probe, pending->burst, access->address, access->size);
-    if (probe->selection->event == (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES))
+    if (!pending->weight ||
+        probe->selection->event == (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES))
         return;
-    uint64_t factor = pending->weight ? thin(probe, pending->slot->accesses++) : 1;
+    uint64_t factor = thin(probe, pending->slot->accesses++);
     if (factor == 0)
         return;
 
     struct probe read =
         probe_read(&probe->timer, pending->may_read ? (const void *)access->address : NULL);
     int32_t threshold = probe->selection->min_latency;
-    if (!pending->weight || (threshold > 0 && read.latency < threshold))
+    if (threshold > 0 && read.latency < threshold)
         return;
+    if (read.time - probe->core_ticks > SAME_CORE_TICKS)
+        probe->core = ear_core();
+    probe->core_ticks = read.time;
     struct ear_sample sample = {
         .time = read.time,
         .address = access->address,
         .weight = pending->weight * factor,
         .latency = read.latency,
-        .core = read.core,
+        .core = probe->core,
         .size = (uint16_t)access->size,
         .flags =
             (uint8_t)((is_store ? EAR_SAMPLE_STORE : 0) | (read.is_timed ? 0 : EAR_SAMPLE_UNTIMED) |

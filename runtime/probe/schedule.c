@@ -5,7 +5,7 @@
 #include "runtime/thread.h"
 
 #define BURST_ACCESSES 10
-#define THREAD_SAMPLES_PER_MS 24
+#define THREAD_SAMPLES_PER_MS 22
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
 /* A stratum holds at most this share of what its slot has seen, which bounds the error of a total

@@ -9,7 +9,8 @@
 #include "runtime/engine.h"
 
 /* A token holds a weight and a slot. Weight 0 marks the lead-in, the units just before a burst:
-   they are probed but not recorded, so that the burst finds no address warmed by speculation. */
+   they are not recorded, so that the burst finds no address that the fast copy warmed by
+   speculation. */
 static inline uint64_t probe_token(uint64_t weight, unsigned slot)
 {
     return (weight * EAR_SLOTS + slot) * 2 + 1;

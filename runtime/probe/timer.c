@@ -8,7 +8,7 @@
 
 #define COST_SCALE 256
 #define COST_MEMORY 128 /* calibrations that the running mean remembers */
-#define READS_PER_CALIBRATION 4
+#define READS_PER_CALIBRATION 16
 /* No read is as slow as an interrupt, but one can be as slow as a page fault. */
 #define INTERRUPT_NS 3000
 #define FAULT_NS 500
@@ -50,7 +50,7 @@ struct probe probe_read(struct probe_timer *timer, const void *address)
 
     struct ear_timing timing = ear_time_read(address);
     uint64_t ticks = timing.end - timing.start;
-    struct probe probe = {timing.start, 0, timing.core, false};
+    struct probe probe = {timing.start, 0, false};
     if (!address || ticks > ticks_in(INTERRUPT_NS) ||
         (ticks > ticks_in(FAULT_NS) && has_faulted(timer)))
         return probe;

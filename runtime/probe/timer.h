@@ -17,11 +17,11 @@ struct probe_timer {
 struct probe {
     uint64_t time;
     int32_t latency;
-    uint16_t core;
+
     bool is_timed; /* it read, and no interrupt or page fault came between */
 };
 
-/* With a null address, only tells the time and the core. */
+/* With a null address, only tells the time. */
 struct probe probe_read(struct probe_timer *timer, const void *address);
 
 /* The ticks that timing nothing takes. */

@@ -78,26 +78,36 @@ static uint64_t zigzag(uint64_t difference)
 }
 
 /* Returns the union of the coded values' bits. */
-static uint64_t code_values(uint64_t *coded, const struct ear_column *column, const int64_t *sites,
-                            uint32_t rows, uint64_t min)
+static uint64_t code_values(uint64_t *restrict coded, const struct ear_column *column,
+                            const int64_t *sites, size_t rows, uint64_t min)
 {
-    uint64_t previous[EAR_SITE_CONTEXTS];
-    for (size_t context = 0; context < EAR_SITE_CONTEXTS; context++)
-        previous[context] = min;
-
+    const uint64_t *values = (const uint64_t *)column->values;
     uint64_t bits = 0;
-    for (uint32_t row = 0; row < rows; row++) {
-        uint64_t value = (uint64_t)column->values[row];
-        if (column->coding == EAR_CODING_PLAIN) {
-            coded[row] = value - min;
-        } else {
-            size_t context = sites ? (uint64_t)sites[row] % EAR_SITE_CONTEXTS : 0;
-            coded[row] = zigzag(value - previous[context]);
-            previous[context] = value;
+    if (column->coding == EAR_CODING_PLAIN) {
+        for (size_t row = 0; row < rows; row++)
+            bits |= coded[row] = values[row] - min;
+    } else if (column->coding == EAR_CODING_DELTA) {
+        bits = coded[0] = zigzag(values[0] - min);
+        for (size_t row = 1; row < rows; row++)
+            bits |= coded[row] = zigzag(values[row] - values[row - 1]);
+    } else {
+        uint64_t previous[EAR_SITE_CONTEXTS];
+        for (size_t context = 0; context < EAR_SITE_CONTEXTS; context++)
+            previous[context] = min;
+        for (size_t row = 0; row < rows; row++) {
+            uint64_t *last = &previous[(uint64_t)sites[row] % EAR_SITE_CONTEXTS];
+            bits |= coded[row] = zigzag(values[row] - *last);
+            *last = values[row];
         }
-        bits |= coded[row];
     }
     return bits;
+}
+
+static void take_plane(unsigned char *restrict plane, const uint64_t *coded, size_t rows,
+                       unsigned byte)
+{
+    for (size_t row = 0; row < rows; row++)
+        plane[row] = (unsigned char)(coded[row] >> 8 * byte);
 }
 
 static const int64_t *site_values(const struct ear_table_view *view)
@@ -122,12 +132,12 @@ static bool append_integers(struct ear_encoder *encoder, const struct ear_table_
     if (min == max)
         return true;
 
-    const int64_t *sites = column->coding == EAR_CODING_SITE_DELTA ? site_values(view) : NULL;
+    const int64_t *sites = site_values(view);
+    if (column->coding == EAR_CODING_SITE_DELTA && !sites)
+        return false;
     uint64_t bits = code_values(encoder->coded, column, sites, view->rows, (uint64_t)min);
     for (; bits; bits >>= 8, header->width++) {
-        unsigned shift = 8u * header->width;
-        for (uint32_t row = 0; row < view->rows; row++)
-            encoder->raw[row] = (unsigned char)(encoder->coded[row] >> shift);
+        take_plane(encoder->raw, encoder->coded, view->rows, header->width);
         if (!append_frame(encoder, view->rows))
             return false;
     }
