@@ -4,7 +4,7 @@
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
 #include "plugin/source_names.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 namespace ear
 {

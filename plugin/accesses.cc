@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/accesses.h"
 
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "internal-fn.h"
 #include "tree-ssa-address.h"
@@ -116,12 +116,23 @@ static int64_t bytes_touched(tree reference)
     return (end_bit + BITS_PER_UNIT - 1) / BITS_PER_UNIT - first_byte(reference);
 }
 
+static std::vector<tree> marked_globals;
+
+void forget_taken_addresses()
+{
+    for (tree variable : marked_globals)
+        TREE_ADDRESSABLE(variable) = 0;
+    marked_globals.clear();
+}
+
 tree address_of(const Access &access)
 {
     if (access.pointer)
         return access.pointer;
     tree part = addressable_part(access.reference);
     tree base = get_base_address(part);
+    if (DECL_P(base) && !TREE_ADDRESSABLE(base) && is_global_var(base))
+        marked_globals.push_back(base);
     if (DECL_P(base))
         TREE_ADDRESSABLE(base) = 1;
     tree address = TREE_CODE(part) == TARGET_MEM_REF ? tree_mem_ref_addr(ptr_type_node, part)

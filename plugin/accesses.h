@@ -31,6 +31,10 @@ std::vector<Access> builtin_accesses(gcall *call);
 /* The address as an expression. Call it only to build code: it marks variables addressable. */
 tree address_of(const Access &access);
 
+/* Unmarks the globals among them, once a function is compiled, or later ones would be optimized
+   as if any pointer could reach them. */
+void forget_taken_addresses();
+
 Access pointer_access(tree pointer, int64_t size, unsigned flags);
 
 /* A masked vector access; with `index` and `scale`, a gather or a scatter. */

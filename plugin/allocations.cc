@@ -5,8 +5,9 @@
 #include "plugin/code.h"
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
+#include "plugin/small_blocks.h"
 #include "plugin/source_names.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "calls.h"
 #include "tree-dfa.h"
@@ -92,19 +93,12 @@ tree parameter_value(function *fn, const std::string &name)
     return NULL_TREE;
 }
 
-tree pointee(Code &code, tree type, tree address)
-{
-    tree pointer = code.convert(build_pointer_type(type), address);
-    return build2(MEM_REF, type, pointer, build_int_cst(build_pointer_type(char_type_node), 0));
-}
-
-void write_tag(Code &code, const Place &place)
+void write_tag(Code &code, tree receiver)
 {
     tree tag = pointee(code, uint32_type_node, load_state(code, fresh_tag));
     tree kept = code.compute(BIT_AND_EXPR, code.value_of(tag),
                              build_int_cst(uint32_type_node, EAR_TAG_RUNTIME_BITS));
-    code.assign(unshare_expr(tag),
-                code.compute(BIT_IOR_EXPR, kept, code.value_of(add_receiver(place))));
+    code.assign(unshare_expr(tag), code.compute(BIT_IOR_EXPR, kept, code.value_of(receiver)));
 }
 
 class Namer
@@ -122,6 +116,7 @@ class Namer
                 for (const Receiver &receiver : *receivers)
                     if (receiver.channel != object_channel)
                         name_after(call, receiver);
+            untag_in_line(call);
         }
         if (kept_block)
             hand_back_kept_block();
@@ -143,6 +138,17 @@ class Namer
             return;
 
         Code code(gimple_location(call));
+        tree id = naming.place ? add_receiver(*naming.place) : NULL_TREE;
+        gimple *offered = call;
+        if (std::optional<SmallMalloc> small = tag_in_line(call, id)) {
+            if (naming.leaving) {
+                store_state(code, fresh_tag, small->tag);
+                pass_on(code, naming.leaving, receiver.channel, code.convert(word_type(), value));
+                code.append_to(small->tagged);
+            }
+            offered = small->untagged;
+        }
+
         tree address = code.convert(word_type(), code.value_of(value));
         tree fresh = load_state(code, fresh_block);
         tree type = unsigned_type_for(word_type());
@@ -151,12 +157,12 @@ class Namer
         code.branch_if(
             LT_EXPR, distance,
             build_int_cst(type, receiver.channel == result_channel ? EAR_FRESH_REACH : 1));
-        gimple *branch = code.insert_after(call);
+        gimple *branch = code.insert_after(offered);
         if (!branch)
             return;
 
-        if (naming.place)
-            write_tag(code, *naming.place);
+        if (id)
+            write_tag(code, id);
         pass_on(code, naming.leaving, receiver.channel, address);
         code.append_to(add_then_block(branch, profile_probability::likely()));
     }

@@ -45,7 +45,8 @@ tree Code::convert(tree type, tree value)
 
 tree Code::compute(tree_code code, tree left, tree right)
 {
-    tree result = make_ssa_name(TREE_TYPE(left));
+    bool is_comparison = TREE_CODE_CLASS(code) == tcc_comparison;
+    tree result = make_ssa_name(is_comparison ? boolean_type_node : TREE_TYPE(left));
     add(gimple_build_assign(result, code, unshare_expr(left), unshare_expr(right)));
     return result;
 }

@@ -15,7 +15,7 @@
 
 #include "plugin/access_hooks.h"
 #include "plugin/plan.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "cfgloopmanip.h"
 #include "tree-into-ssa.h"

@@ -2,7 +2,7 @@
 #include "plugin/counter.h"
 
 #include "plugin/callees.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 namespace ear
 {

@@ -5,7 +5,7 @@
 #include "plugin/callees.h"
 #include "plugin/counter.h"
 #include "plugin/regions.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 namespace ear
 {

@@ -2,27 +2,29 @@
 #include "plugin/metadata.h"
 
 #include "plugin/expression.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "file-prefix-map.h"
 #include "output.h"
+#include "target.h"
 #include "toplev.h"
 
 namespace ear
 {
 
-tree receivers_variable;
+tree receivers_variable, heap_links_variable;
 
 namespace
 {
 
 constexpr char sites_label[] = ".Lear_sites", regions_label[] = ".Lear_regions",
                receivers_label[] = ".Lear_receivers", globals_label[] = ".Lear_globals",
-               units_section[] = "eartrace_units";
+               heap_links_label[] = ".Lear_heap_links", units_section[] = "eartrace_units";
 
 std::vector<Site> sites;
 std::vector<Region> regions;
 std::vector<Place> receivers;
+std::unordered_set<size_t> used_heap_links;
 
 struct Global {
     Place place;
@@ -154,6 +156,34 @@ void write_records(FILE *assembly, const std::vector<Global> &globals)
     writer.finish();
 }
 
+/* The mask is 0, so it can stand as the one empty zone. */
+void write_heap_links(FILE *assembly)
+{
+    auto symbol = [](built_in_function function, size_t offset) {
+        if (!used_heap_links.count(offset))
+            return "0";
+        return targetm.strip_name_encoding(
+            IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(builtin_decl_explicit(function))));
+    };
+    const char *release = symbol(BUILT_IN_FREE, offsetof(ear_heap_links, release));
+    fprintf(assembly, "%s:\n\t.quad %s+%zu,0,%s,%s,%s\n", heap_links_label, heap_links_label,
+            offsetof(ear_heap_links, zone_mask),
+            symbol(BUILT_IN_MALLOC, offsetof(ear_heap_links, allocate)), release, release);
+}
+
+/* An element of the array at `label`, which `variable` comes to stand for. */
+tree data_at(tree &variable, const char *label, tree type, size_t offset)
+{
+    if (!variable) {
+        tree name = get_identifier((std::string("*") + label).c_str());
+        variable = build_decl(BUILTINS_LOCATION, VAR_DECL, name, build_array_type(type, NULL_TREE));
+        SET_DECL_ASSEMBLER_NAME(variable, name);
+        DECL_EXTERNAL(variable) = DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
+    }
+    int64_t index = static_cast<int64_t>(offset) / int_size_in_bytes(type);
+    return build4(ARRAY_REF, type, variable, size_int(index), NULL_TREE, NULL_TREE);
+}
+
 } // namespace
 
 Place place_at(std::string name, location_t location)
@@ -184,18 +214,15 @@ Operand add_region(const Region &region)
 
 tree add_receiver(const Place &place)
 {
-    if (!receivers_variable) {
-        tree name = get_identifier((std::string("*") + receivers_label).c_str());
-        receivers_variable = build_decl(BUILTINS_LOCATION, VAR_DECL, name,
-                                        build_array_type(uint32_type_node, NULL_TREE));
-        SET_DECL_ASSEMBLER_NAME(receivers_variable, name);
-        DECL_EXTERNAL(receivers_variable) = DECL_ARTIFICIAL(receivers_variable) = 1;
-        DECL_IGNORED_P(receivers_variable) = 1;
-    }
-    size_t offset = receivers.size() * sizeof(ear_place) + offsetof(ear_place, id);
     receivers.push_back(place);
-    return build4(ARRAY_REF, uint32_type_node, receivers_variable,
-                  size_int(static_cast<int64_t>(offset / sizeof(uint32_t))), NULL_TREE, NULL_TREE);
+    return data_at(receivers_variable, receivers_label, uint32_type_node,
+                   (receivers.size() - 1) * sizeof(ear_place) + offsetof(ear_place, id));
+}
+
+tree heap_link(size_t offset)
+{
+    used_heap_links.insert(offset);
+    return data_at(heap_links_variable, heap_links_label, word_type(), offset);
 }
 
 void write_bytes(FILE *assembly, const std::string &bytes)
@@ -210,12 +237,13 @@ void write_metadata(FILE *assembly, const std::string &runtime_path)
 {
     std::vector<Global> globals = find_globals();
     fputs("\t.pushsection .data.eartrace,\"aw\",@progbits\n\t.balign 8\n", assembly);
+    write_heap_links(assembly);
     write_records(assembly, globals);
 
     fprintf(assembly, "\t.section %s,\"aw\",@progbits\n\t.balign 8\n", units_section);
-    fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s\n", EAR_ABI_VERSION,
+    fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s,%s\n", EAR_ABI_VERSION,
             receivers.size(), regions.size(), globals.size(), receivers_label, regions_label,
-            globals_label);
+            globals_label, heap_links_label);
     write_module_support(assembly, runtime_path, units_section);
     fputs("\t.popsection\n", assembly);
 }

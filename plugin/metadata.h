@@ -38,8 +38,11 @@ Operand region_operand(size_t offset);
 /* Returns the receiver's id in memory, which the runtime sets. */
 tree add_receiver(const Place &place);
 
-/* A garbage-collector root. */
-extern tree receivers_variable;
+/* A word of this file's ear_heap_links. */
+tree heap_link(size_t offset);
+
+/* Garbage-collector roots. */
+extern tree receivers_variable, heap_links_variable;
 
 void write_bytes(FILE *assembly, const std::string &bytes);
 

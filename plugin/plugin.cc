@@ -10,7 +10,7 @@
 #include "plugin/pragma.h"
 #include "plugin/regions.h"
 #include "plugin/source_names.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "context.h"
 #include "langhooks.h"
@@ -120,12 +120,13 @@ void register_all(const char *name)
     on(PLUGIN_FINISH_PARSE_FUNCTION,
        [](void *function, void *) { check_pragmas_closed(static_cast<tree>(function)); });
     on(PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) { find_callbacks(); });
+    on(PLUGIN_ALL_PASSES_END, [](void *, void *) { forget_taken_addresses(); });
     on(PLUGIN_FINISH_UNIT, [](void *, void *) {
         if (asm_out_file && !seen_error())
             write_metadata(asm_out_file, runtime_path());
     });
     on(PLUGIN_GGC_MARKING, [](void *, void *) {
-        for (tree root : {receivers_variable, begin_function, end_function})
+        for (tree root : {receivers_variable, heap_links_variable, begin_function, end_function})
             gt_ggc_mx(root);
     });
 }

@@ -4,7 +4,7 @@
 #include "plugin/callees.h"
 #include "plugin/frames.h"
 #include "plugin/pragma.h"
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "gimple-walk.h"
 #include "tree-dfa.h"

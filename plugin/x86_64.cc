@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Hooks and module support for x86-64. runtime/hook_x86_64.S is the other side. */
-#include "plugin/target.h"
+#include "plugin/machine.h"
 
 #include "plugin/metadata.h"
 
@@ -223,10 +223,14 @@ static_assert(offsetof(ear_module, detach) == 8 && offsetof(ear_module, units) =
                   offsetof(ear_module, omp_get_thread_num) == 32,
               "module_support lays out an ear_module");
 
-/* Library functions are weak, so that nothing is added to the link line. __tls_get_addr exists
-   only where there is a dynamic loader. */
+/* Our references to libraries are weak, so that nothing is added to the link line; the file's own
+   stay strong. __tls_get_addr exists
+   only where there is a dynamic loader. dlopen is looked up,
+   since naming it makes a static link warn. */
 static const char module_support[] = R"(
-	.weak dlopen, dlsym, dlerror, __errno_location, __tls_get_addr, omp_get_thread_num
+	.irp name, dlsym, dlerror, __errno_location, __tls_get_addr, omp_get_thread_num
+	.weakref .Lear_\name, \name
+	.endr
 	.weak __eartrace_state, __eartrace_hook, __eartrace_complained
 	.hidden __eartrace_hook
 
@@ -242,7 +246,7 @@ __eartrace_state:
 	.section .data.__eartrace,"awG",@progbits,__eartrace_hook,comdat
 	.balign 8
 .Lear_module:
-	.quad .Lear_idle_hook, .Lear_idle, .Lear_units, .Lear_units_end, omp_get_thread_num
+	.quad .Lear_idle_hook, .Lear_idle, .Lear_units, .Lear_units_end, .Lear_omp_get_thread_num
 	.type __eartrace_complained, @object
 	.size __eartrace_complained, 4
 __eartrace_complained:
@@ -273,52 +277,55 @@ __eartrace_hook:
 	jmp *8(%rdi)
 .Lear_load:
 	endbr64
-	cmpq $0, __errno_location@GOTPCREL(%rip)
-	je .Lear_idle
-	push %rbx
-	push %rbp
-	push %rax
-	call *__errno_location@GOTPCREL(%rip)
-	mov %rax, %rbx
-	mov (%rax), %ebp
 	lea .Lear_static_message(%rip), %rsi
 	mov $.Lear_missing_message - .Lear_static_message, %edx
-	cmpq $0, __tls_get_addr@GOTPCREL(%rip)
-	je 3f
-	cmpq $0, dlopen@GOTPCREL(%rip)
-	je 3f
-	lea .Lear_runtime_path(%rip), %rdi
+	.irp needed, __tls_get_addr, __errno_location, dlsym
+	cmpq $0, .Lear_\needed@GOTPCREL(%rip)
+	je .Lear_complain
+	.endr
+	push %rbx
+	push %rbp
+	push %r12
+	call *.Lear___errno_location@GOTPCREL(%rip)
+	mov %rax, %rbx
+	mov (%rax), %ebp
+	xor %edi, %edi
+	lea .Lear_open_symbol(%rip), %rsi
+	call *.Lear_dlsym@GOTPCREL(%rip)
+	mov %rax, %r12
+	.irp name, runtime_path, runtime_file
+	lea .Lear_\name(%rip), %rdi
 	mov $0x102, %esi # RTLD_NOW | RTLD_GLOBAL
-	call *dlopen@GOTPCREL(%rip)
+	call *%r12
 	test %rax, %rax
 	jnz 1f
-	lea .Lear_runtime_file(%rip), %rdi
-	mov $0x102, %esi
-	call *dlopen@GOTPCREL(%rip)
-	test %rax, %rax
-	jz 2f
+	.endr
+	jmp 2f
 1:	mov %rax, %rdi
 	lea .Lear_attach_symbol(%rip), %rsi
-	call *dlsym@GOTPCREL(%rip)
+	call *.Lear_dlsym@GOTPCREL(%rip)
 	test %rax, %rax
 	jz 2f
 	lea .Lear_module(%rip), %rdi
 	mov __eartrace_state@gottpoff(%rip), %rsi
 	call *%rax
-	jmp 4f
-2:	call *dlerror@GOTPCREL(%rip)
+	jmp 3f
+2:	call *.Lear_dlerror@GOTPCREL(%rip)
 	lea .Lear_missing_message(%rip), %rsi
 	mov $.Lear_messages_end - .Lear_missing_message, %edx
-3:	mov __eartrace_complained@GOTPCREL(%rip), %rax
+	call .Lear_complain
+3:	mov %ebp, (%rbx)
+	pop %r12
+	pop %rbp
+	pop %rbx
+	ret
+.Lear_complain:
+	mov __eartrace_complained@GOTPCREL(%rip), %rax
 	btsl $0, (%rax)
-	jc 4f
+	jc .Lear_idle
 	mov $2, %edi
 	mov $1, %eax # write
 	syscall
-4:	mov %ebp, (%rbx)
-	pop %rax
-	pop %rbp
-	pop %rbx
 	ret
 	.size __eartrace_hook, . - __eartrace_hook
 
@@ -345,6 +352,7 @@ void write_module_support(FILE *assembly, const std::string &runtime_path,
     };
     text("runtime_path", runtime_path + '\0');
     text("runtime_file", std::string(EAR_RUNTIME_FILE) + '\0');
+    text("open_symbol", std::string("dlopen") + '\0');
     text("attach_symbol", std::string(EAR_ATTACH_SYMBOL) + '\0');
     text("static_message", "eartrace: not tracing: this program cannot load the runtime; "
                            "link it without -static\n");

@@ -24,8 +24,17 @@
 #define EAR_NO_FRESH_BLOCK ((uint64_t)1 << 63)
 /* A wrapper may return a pointer this far into its block, past a header or to align it. */
 #define EAR_FRESH_REACH 256
-/* These bits of a block's tag are the runtime's; the rest hold its receiver's id. */
-#define EAR_TAG_RUNTIME_BITS 0xfffu
+
+/* Each block has a 32-bit tag, whose top bits hold its receiver's id. A small block is only a tag,
+   found by the zone and granule where it starts; below the id are its size, and a bit that says it
+   starts in the granule's second half. */
+#define EAR_ZONE_BITS 26
+#define EAR_SMALL_GRANULE_BITS 5
+#define EAR_SMALL_SIZE_BITS 11
+#define EAR_SMALL_LIMIT (1u << EAR_SMALL_SIZE_BITS)
+#define EAR_HALF_GRANULE_SHIFT (EAR_SMALL_SIZE_BITS - (EAR_SMALL_GRANULE_BITS - 1))
+#define EAR_RECEIVER_SHIFT (EAR_SMALL_SIZE_BITS + 1)
+#define EAR_TAG_RUNTIME_BITS ((1u << EAR_RECEIVER_SHIFT) - 1)
 
 /* Thread-local. The runtime binds every module to one copy. */
 struct ear_state {
@@ -59,6 +68,9 @@ enum ear_hook {
        RETURN's first. RETURN's second is the token. */
     EAR_HOOK_CALL,
     EAR_HOOK_RETURN,
+    /* First: a block from ear_heap_links.allocate that compiled code did not tag. Second: its size.
+     */
+    EAR_HOOK_ALLOCATED,
     /* Operand: ear_region_site. First becomes a ticket. */
     EAR_HOOK_BEGIN,
     /* First: a ticket. Ends that region and those inside it; ignores a ticket that is spent. */
@@ -115,6 +127,15 @@ struct ear_global {
     uint64_t is_thread_local;
 };
 
+/* For compiled code that keeps small tags itself. Until the runtime sets them there is one empty
+   zone, and the functions are as linked (null in a file that does not call them). */
+struct ear_heap_links {
+    const void *zones; /* each points to its tags, or is null */
+    uint64_t zone_mask;
+    uintptr_t allocate, release; /* malloc and free, leaving tags alone */
+    uintptr_t release_any;       /* for a block whose tag has not been cleared */
+};
+
 /* One for each object file. A receiver is an assignment that can name a heap block. */
 struct ear_unit {
     uint32_t abi_version;
@@ -122,6 +143,7 @@ struct ear_unit {
     struct ear_place *receivers;
     struct ear_region_site *regions;
     struct ear_global *globals;
+    struct ear_heap_links *heap_links;
 };
 
 /* One for each executable or shared library. Its constructor loads the runtime and calls

@@ -113,6 +113,8 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
     case EAR_HOOK_RETURN:
         report_return(thread, (uint64_t)frame->first, (uint64_t)frame->second);
         break;
+    case EAR_HOOK_ALLOCATED:
+        break;
     case EAR_HOOK_BEGIN:
         frame->first = ear_begin_region(thread, record_of(note));
         break;
@@ -140,6 +142,11 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
 
 void ear_run_hook(struct ear_hook_frame *frame)
 {
+    /* This one needs no thread, and must not be missed. */
+    if (frame->return_address->hook == EAR_HOOK_ALLOCATED) {
+        ear_begin_block((void *)frame->first, (size_t)frame->second, EAR_MEMORY_HEAP, 0);
+        return;
+    }
     struct ear_thread *thread = ear_this_thread;
     bool is_tracing = ear_is_tracing();
     if (!thread && is_tracing)

@@ -15,38 +15,19 @@
 enum { MALLOC, FREE };
 #define ORIGINAL(index, type) ((type)ear_stand_ins[index].original)
 
-/* Lets compiled code name the block. */
-static inline void offer(const void *handle, uint32_t *tag)
-{
-    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_tag),
-                          (uintptr_t)tag);
-    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_block),
-                          (uintptr_t)handle);
-}
-
-static __attribute__((noinline)) void *add_any(void *block, size_t size, enum ear_memory memory,
-                                               uint32_t receiver)
-{
-    uint32_t *tag =
-        block && ear_is_tracing() ? ear_add_block((uintptr_t)block, size, memory, receiver) : NULL;
-    if (tag)
-        offer(block, tag);
-    return block;
-}
-
 static inline void *add(void *block, size_t size)
 {
     uint32_t *tag = ear_small_tag((uintptr_t)block);
     if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag, 0))
-        return add_any(block, size, EAR_MEMORY_HEAP, 0);
+        return ear_begin_block(block, size, EAR_MEMORY_HEAP, 0);
     *tag = ear_small_tag_value((uintptr_t)block, size);
-    offer(block, tag);
+    ear_offer_block(block, tag);
     return block;
 }
 
 static __attribute__((noinline)) void *malloc_large(size_t size)
 {
-    return add_any(malloc(size), size, EAR_MEMORY_HEAP, 0);
+    return ear_begin_block(malloc(size), size, EAR_MEMORY_HEAP, 0);
 }
 
 static void *stand_in_malloc(size_t size)
@@ -80,7 +61,7 @@ static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
 {
     int error = posix_memalign(block, alignment, size);
     if (!error && ear_state()->fresh_block == (uintptr_t)add(*block, size))
-        offer(block, ear_state()->fresh_tag);
+        ear_offer_block(block, ear_state()->fresh_tag);
     return error;
 }
 
@@ -110,7 +91,7 @@ static void *stand_in_realloc(void *old, size_t size)
     void *block = realloc(old, size);
     if (!block && size && before.size)
         ear_add_block(before.start, before.size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
-    return add_any(block, size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
+    return ear_begin_block(block, size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
 }
 
 static size_t whole_pages(size_t size)
@@ -145,8 +126,8 @@ static void *add_mapping(void *pages, size_t size, int flags)
     if (pages == MAP_FAILED)
         return pages;
     cut_mappings((uintptr_t)pages, size);
-    return add_any(pages, whole_pages(size),
-                   flags & MAP_SHARED ? EAR_MEMORY_SHARED : EAR_MEMORY_MAPPED, 0);
+    return ear_begin_block(pages, whole_pages(size),
+                           flags & MAP_SHARED ? EAR_MEMORY_SHARED : EAR_MEMORY_MAPPED, 0);
 }
 
 static void *stand_in_mmap(void *hint, size_t size, int protection, int flags, int file,
@@ -174,8 +155,8 @@ static void *stand_in_mremap(void *old, size_t old_size, size_t size, int flags,
     void *pages = mremap(old, old_size, size, flags, wanted);
     bool moved = pages != MAP_FAILED;
     if (before.size)
-        add_any(moved ? pages : old, whole_pages(moved ? size : old_size), ear_block_memory(before),
-                RECEIVER_OF(before));
+        ear_begin_block(moved ? pages : old, whole_pages(moved ? size : old_size),
+                        ear_block_memory(before), RECEIVER_OF(before));
     return pages;
 }
 
@@ -199,3 +180,19 @@ struct ear_stand_in ear_stand_ins[] = {
     STAND_IN(mremap),
 };
 const size_t ear_stand_in_count = sizeof ear_stand_ins / sizeof *ear_stand_ins;
+
+/* A program may have linked these to functions of its own, which must then be called. */
+static void bypass(uintptr_t *link, const struct ear_stand_in *stand_in)
+{
+    if (*link == (uintptr_t)stand_in->function)
+        *link = stand_in->original;
+}
+
+void ear_link_heap(struct ear_heap_links *links)
+{
+    bypass(&links->allocate, &ear_stand_ins[MALLOC]);
+    bypass(&links->release, &ear_stand_ins[FREE]);
+    links->zones = ear_small_zones;
+    atomic_thread_fence(memory_order_release);
+    links->zone_mask = EAR_ZONES - 1;
+}

@@ -5,7 +5,7 @@
 #define EAR_ALLOCATORS_H
 
 #include <stddef.h>
-#include <stdint.h>
+#include "runtime/abi.h"
 
 struct ear_stand_in {
     const char *name;
@@ -15,5 +15,8 @@ struct ear_stand_in {
 
 extern struct ear_stand_in ear_stand_ins[];
 extern const size_t ear_stand_in_count;
+
+/* Call it once the module that holds them has been rebound. */
+void ear_link_heap(struct ear_heap_links *links);
 
 #endif

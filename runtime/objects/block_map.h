@@ -12,16 +12,7 @@
 
 #include "runtime/abi.h"
 
-#define EAR_ZONE_BITS 26
 #define EAR_ZONES ((size_t)1 << (47 - EAR_ZONE_BITS))
-
-/* A small block is only a tag: its size, which half of its granule it starts in, and its receiver.
- */
-#define EAR_SMALL_GRANULE_BITS 5
-#define EAR_SMALL_SIZE_BITS 11
-#define EAR_SMALL_LIMIT ((size_t)1 << EAR_SMALL_SIZE_BITS)
-#define EAR_RECEIVER_SHIFT (EAR_SMALL_SIZE_BITS + 1)
-_Static_assert(EAR_TAG_RUNTIME_BITS == (1u << EAR_RECEIVER_SHIFT) - 1, "as compiled code expects");
 
 struct ear_large_block {
     _Atomic uintptr_t start;
@@ -51,7 +42,7 @@ static inline uint32_t *ear_small_tag(uintptr_t address)
 
 static inline uint32_t ear_small_tag_value(uintptr_t start, size_t size)
 {
-    return (uint32_t)(size | (start & 16) << (EAR_SMALL_SIZE_BITS - 4));
+    return (uint32_t)(size | (start << EAR_HALF_GRANULE_SHIFT & EAR_SMALL_LIMIT));
 }
 
 /* Returns the block's tag, or null. `receiver` is placed as in a tag. */

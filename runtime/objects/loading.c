@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "runtime/memory.h"
+#include "runtime/objects/allocators.h"
 #include "runtime/objects/block_map.h"
 #include "runtime/objects/elf_image.h"
 #include "runtime/objects/rebind.h"
@@ -170,6 +171,8 @@ void ear_load_names(struct ear_loaded_module *loaded, const struct ear_module *m
     if (loaded->tls_offset)
         load_variables(&loaded->thread_locals, module, true, loaded->tls_offset);
     load_receivers(loaded, module);
+    EAR_FOR_EACH_UNIT (unit, module)
+        ear_link_heap(unit->heap_links);
 }
 
 void ear_unload_module(struct ear_loaded_module *loaded)

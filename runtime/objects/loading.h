@@ -12,7 +12,7 @@ void ear_scan_modules(bool again);
 
 bool ear_is_in_executable(const void *address);
 
-/* Takes in an instrumented module's variables, and numbers its receivers. */
+/* Takes in an instrumented module's variables, numbers its receivers and links it to the heap. */
 void ear_load_names(struct ear_loaded_module *loaded, const struct ear_module *module);
 
 /* Blocks can outlive the module that named them. */

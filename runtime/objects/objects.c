@@ -136,6 +136,15 @@ static uint32_t object_of_block(struct ear_found_block block)
     return extent->object;
 }
 
+void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver)
+{
+    uint32_t *tag =
+        block && ear_is_tracing() ? ear_add_block((uintptr_t)block, size, memory, receiver) : NULL;
+    if (tag)
+        ear_offer_block(block, tag);
+    return block;
+}
+
 void ear_end_block(struct ear_found_block block)
 {
     struct ear_extent *extent = block.large ? block.large->extent : NULL;

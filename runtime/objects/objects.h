@@ -6,6 +6,7 @@
 
 #include "runtime/objects/block_map.h"
 #include "runtime/objects/modules.h"
+#include "runtime/run.h"
 
 #define EAR_RECENT_OBJECTS 8
 
@@ -44,6 +45,18 @@ static inline void ear_note_stack_depth(struct ear_thread_objects *objects, uint
 
 /* 0 if the address is in nothing known. */
 uint32_t ear_object_at(struct ear_thread *thread, uintptr_t address);
+
+/* Enters a new block, and lets compiled code name it. Returns `block`, which may be null. */
+void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver);
+
+/* `handle` is the block, or the pointer through which it is handed back. */
+static inline void ear_offer_block(const void *handle, uint32_t *tag)
+{
+    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_tag),
+                          (uintptr_t)tag);
+    ear_store_thread_word(ear_run.state_offset, offsetof(struct ear_state, fresh_block),
+                          (uintptr_t)handle);
+}
 
 /* Removes a block that is about to be freed or unmapped. */
 void ear_end_block(struct ear_found_block block);

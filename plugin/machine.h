@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* All that depends on the processor. */
-#ifndef EAR_PLUGIN_TARGET_H
-#define EAR_PLUGIN_TARGET_H
+#ifndef EAR_PLUGIN_MACHINE_H
+#define EAR_PLUGIN_MACHINE_H
 
 #include "plugin/accesses.h"
 #include "plugin/code.h"
