@@ -178,10 +178,13 @@ void one_thread(void)
     }
 }
 
-static void inner_team(void)
+/* Many, so that those of two threads overlap. */
+static void inner_teams(void)
 {
+    for (int i = 0; i < 100; i++) {
 #pragma omp parallel num_threads(3)
-    touch(1);
+        touch(1);
+    }
 }
 
 void nested_teams(void)
@@ -191,11 +194,11 @@ void nested_teams(void)
 #pragma omp parallel num_threads(2)
     if (omp_get_thread_num() == 1) {
 #pragma ear begin("second")
-        inner_team();
-        inner_team();
+        inner_teams();
+        inner_teams();
 #pragma ear end
     } else {
-        inner_team();
+        inner_teams();
     }
 #pragma ear end
 }
