@@ -99,10 +99,11 @@ bool names_itself(const Access &access)
     return reference && DECL_P(reference);
 }
 
-AccessName name_of(const Access &access, location_t location)
+AccessName name_of(const Access &access, location_t location, location_t shown)
 {
-    const AccessName *early = find_access_name(location, access.is_store());
-    /* A vectorized or merged access can carry the location of the other half of its statement. */
+    const AccessName *early = find_access_name(shown, access.is_store());
+    early = early ? early : find_access_name(location, access.is_store());
+    /* A masked access borrows its location, perhaps from the other half of its statement. */
     if (!early && !access.reference)
         early = find_access_name(location, !access.is_store());
     if (early && !names_itself(access))
@@ -118,7 +119,7 @@ Site describe(const Access &access, const Study &study)
 {
     std::vector<Frame> frames = inline_frames(study.location);
     const Frame &shown = frames[user_frame(frames)];
-    AccessName name = name_of(access, study.location);
+    AccessName name = name_of(access, study.location, shown.location);
 
     Site site{place_at(name.expression, shown.location), function_name(shown.function), name.field,
               "", access.site};
@@ -193,12 +194,12 @@ bool touches_memory(gimple *statement)
 void add_access_hooks(Code &code, gimple *statement)
 {
     for (const Access &access : find_accesses(statement)) {
-        auto as_word = [&](tree value) { return code.convert(word_type(), code.value_of(value)); };
-        HookValues values{as_word(address_of(access))};
+
+        HookValues values{code.value_of(address_of(access))};
         if (access.bulk_size)
-            values.second = as_word(access.bulk_size);
+            values.second = code.value_of(access.bulk_size);
         else if (access.mask)
-            values.second = as_word(spill_lanes(code, access));
+            values.second = code.value_of(spill_lanes(code, access));
         add_hook(code, access.hook(), add_site(describe(access, studies[gimple_uid(statement)])),
                  values);
     }

@@ -5,7 +5,7 @@
 #include "plugin/code.h"
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
-#include "plugin/small_blocks.h"
+
 #include "plugin/source_names.h"
 #include "plugin/machine.h"
 
@@ -34,41 +34,31 @@ bool may_hand_back_block(gcall *call)
            gimple_call_builtin_p(call, BUILT_IN_POSIX_MEMALIGN);
 }
 
-struct Naming {
+struct Destination {
     std::optional<Place> place;
     const Receiver *leaving = nullptr; /* if the block leaves the function being compiled */
 };
 
-/* A library's wrappers are not followed: whatever the user called takes what they allocate. */
-const Receiver *receiver_of_library_call(location_t call)
+/* Follows the pointer outward through inlined wrappers. A library's are skipped. */
+Destination follow_outward(const std::vector<Frame> &frames, const Receiver *receiver)
 {
-    const Receiver *object = find_receiver(call, object_channel);
-    return object ? object : find_receiver(call, result_channel);
-}
-
-/* Follows the pointer outward through inlined wrappers. */
-Naming follow_outward(gcall *call, const Receiver *receiver)
-{
-    Naming naming;
-    std::vector<Frame> frames = inline_frames(gimple_location(call));
+    Destination destination;
     size_t depth = user_frame(frames);
-    if (depth > 0 && !frames[depth].is_library())
-        receiver = receiver_of_library_call(frames[depth].location);
-    else
-        depth = 0;
+    if (depth > 0)
+        receiver = find_receiver(frames[depth].location, result_channel);
 
     while (receiver) {
         if (!receiver->name.empty())
-            naming.place = place_at(receiver->name, frames[depth].location);
+            destination.place = place_at(receiver->name, frames[depth].location);
         if (!receiver->passed_on)
             break;
         if (++depth == frames.size()) {
-            naming.leaving = receiver;
+            destination.leaving = receiver;
             break;
         }
         receiver = find_receiver(frames[depth].location, *receiver->passed_on);
     }
-    return naming;
+    return destination;
 }
 
 /* The block's address, or that of the pointer that the callee stores it in. */
@@ -93,12 +83,26 @@ tree parameter_value(function *fn, const std::string &name)
     return NULL_TREE;
 }
 
-void write_tag(Code &code, tree receiver)
+bool is_hot_call_to(gcall *call, built_in_function function)
 {
-    tree tag = pointee(code, uint32_type_node, load_state(code, fresh_tag));
-    tree kept = code.compute(BIT_AND_EXPR, code.value_of(tag),
-                             build_int_cst(uint32_type_node, EAR_TAG_RUNTIME_BITS));
-    code.assign(unshare_expr(tag), code.compute(BIT_IOR_EXPR, kept, code.value_of(receiver)));
+    return gimple_call_builtin_p(call, function) && !stmt_ends_bb_p(call) && optimize > 0 &&
+           optimize_bb_for_speed_p(gimple_bb(call));
+}
+
+void call_instead(gcall *call, Code &code, tree function)
+{
+    gimple_call_set_fn(call, code.convert(build_pointer_type(gimple_call_fntype(call)), function));
+    gimple_call_set_nothrow(call, true);
+    code.insert_before(call);
+    update_stmt(call);
+}
+
+/* Whether it may be a small block that malloc is asked for, and often. */
+bool may_churn(gcall *call)
+{
+    return is_hot_call_to(call, BUILT_IN_MALLOC) &&
+           (TREE_CODE(gimple_call_arg(call, 0)) != INTEGER_CST ||
+            compare_tree_int(gimple_call_arg(call, 0), EAR_SMALL_LIMIT) < 0);
 }
 
 class Namer
@@ -108,15 +112,13 @@ class Namer
 
     bool run()
     {
-        std::vector<gcall *> calls = calls_in(fn);
-        is_recursive = std::any_of(calls.begin(), calls.end(), calls_itself);
-        for (gcall *call : calls) {
-            const std::vector<Receiver> *receivers = find_receivers(gimple_location(call));
-            if (receivers && may_hand_back_block(call) && !calls_itself(call))
-                for (const Receiver &receiver : *receivers)
-                    if (receiver.channel != object_channel)
-                        name_after(call, receiver);
-            untag_in_line(call);
+        for (gcall *call : calls_in(fn)) {
+            if (may_hand_back_block(call))
+                name_blocks_of(call);
+            if (is_hot_call_to(call, BUILT_IN_FREE)) {
+                Code code(gimple_location(call));
+                call_instead(call, code, untag_for_free(code, gimple_call_arg(call, 0)));
+            }
         }
         if (kept_block)
             hand_back_kept_block();
@@ -124,74 +126,73 @@ class Namer
     }
 
   private:
-    void name_after(gcall *call, const Receiver &receiver)
+    void name_blocks_of(gcall *call)
     {
-        Naming naming = follow_outward(call, &receiver);
-        /* The nodes that a recursive function builds are one object, not one for each link. */
-        if (is_recursive && naming.place)
-            naming.leaving = nullptr;
-        hands_back_blocks |= naming.leaving != nullptr;
-        tree value = handover_value(call, receiver.channel);
-        if (!value || gimple_call_tail_p(call) || (!naming.place && !naming.leaving) ||
-            !POINTER_TYPE_P(TREE_TYPE(value)) ||
-            (TREE_CODE(value) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value)))
+        std::vector<Frame> frames = inline_frames(gimple_location(call));
+        const Frame &shown = frames[user_frame(frames)];
+        const Receiver *object = find_receiver(shown.location, object_channel);
+        tree callee = gimple_call_fndecl(call);
+        if (shown.is_library())
+            hands_back_blocks = true;
+        else if (object && callee && DECL_IN_SYSTEM_HEADER(callee) &&
+                 !DECL_IS_OPERATOR_DELETE_P(callee))
+            name_storage(call, place_at(object->name, shown.location));
+        else if (const std::vector<Receiver> *receivers = find_receivers(gimple_location(call)))
+            for (const Receiver &receiver : *receivers)
+                if (receiver.channel != object_channel)
+                    name_after(call, receiver, frames);
+    }
+
+    /* What a library's container allocates during a call is called after the container. */
+    static void name_storage(gcall *call, const Place &container)
+    {
+        if (gimple_call_tail_p(call))
+            return;
+        Code code(gimple_location(call));
+        store_state(code, fresh_block, word(static_cast<int64_t>(EAR_NO_FRESH_BLOCK)));
+        code.insert_before(call);
+        name_if_fresh(code, {NULL_TREE, false, add_receiver(container)});
+        code.insert_after(call);
+    }
+
+    void name_after(gcall *call, const Receiver &receiver, const std::vector<Frame> &frames)
+    {
+        auto [place, leaving] = follow_outward(frames, &receiver);
+        hands_back_blocks |= leaving != nullptr;
+        tree pointer = handover_value(call, receiver.channel);
+        if (!pointer || gimple_call_tail_p(call) || (!place && !leaving) ||
+            !POINTER_TYPE_P(TREE_TYPE(pointer)) ||
+            (TREE_CODE(pointer) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(pointer)))
             return;
 
         Code code(gimple_location(call));
-        tree id = naming.place ? add_receiver(*naming.place) : NULL_TREE;
-        gimple *offered = call;
-        if (std::optional<SmallMalloc> small = tag_in_line(call, id)) {
-            if (naming.leaving) {
-                store_state(code, fresh_tag, small->tag);
-                pass_on(code, naming.leaving, receiver.channel, code.convert(word_type(), value));
-                code.append_to(small->tagged);
-            }
-            offered = small->untagged;
-        }
+        bool is_bare = may_churn(call);
+        if (is_bare)
+            call_instead(call, code, load_bare_malloc(code));
+        Naming naming{code.value_of(pointer), receiver.channel != result_channel, std::nullopt};
+        if (place)
+            naming.receiver = add_receiver(*place);
+        naming.is_returned = leaving && *leaving->passed_on == result_channel;
+        if (leaving && !naming.is_returned)
+            naming.parameter = parameter_value(fn, leaving->parameter);
 
-        tree address = code.convert(word_type(), code.value_of(value));
-        tree fresh = load_state(code, fresh_block);
-        tree type = unsigned_type_for(word_type());
-        tree distance =
-            code.compute(MINUS_EXPR, code.convert(type, address), code.convert(type, fresh));
-        code.branch_if(
-            LT_EXPR, distance,
-            build_int_cst(type, receiver.channel == result_channel ? EAR_FRESH_REACH : 1));
-        gimple *branch = code.insert_after(offered);
-        if (!branch)
-            return;
-
-        if (id)
-            write_tag(code, id);
-        pass_on(code, naming.leaving, receiver.channel, address);
-        code.append_to(add_then_block(branch, profile_probability::likely()));
-    }
-
-    void pass_on(Code &code, const Receiver *leaving, Channel arrival, tree address)
-    {
-        tree fresh = word(static_cast<int64_t>(EAR_NO_FRESH_BLOCK));
-        if (leaving) {
-            tree parameter = parameter_value(fn, leaving->parameter);
-            if (*leaving->passed_on == result_channel)
-                fresh = arrival == result_channel
-                            ? address
-                            : code.value_of(pointee(code, word_type(), address));
-            else if (parameter)
-                fresh = code.convert(word_type(), parameter);
-            if (may_allocate_again)
-                keep(code, fresh);
-        }
-        store_state(code, fresh_block, fresh);
+        if (is_bare)
+            tag_after_bare_malloc(code, naming, gimple_call_arg(call, 0));
+        else
+            name_if_fresh(code, naming);
+        if (leaving && may_allocate_again)
+            keep(code);
+        code.insert_after(call);
     }
 
     /* Other allocations may come between this one and the return. */
-    void keep(Code &code, tree fresh)
+    void keep(Code &code)
     {
         if (!kept_block) {
             kept_block = create_tmp_reg(word_type());
             kept_tag = create_tmp_reg(word_type());
         }
-        code.assign(kept_block, fresh);
+        code.assign(kept_block, load_state(code, fresh_block));
         code.assign(kept_tag, load_state(code, fresh_tag));
     }
 
@@ -212,7 +213,7 @@ class Namer
     }
 
     function *fn;
-    bool may_allocate_again, is_recursive = false, hands_back_blocks = false;
+    bool may_allocate_again, hands_back_blocks = false;
     tree kept_block = NULL_TREE, kept_tag = NULL_TREE;
 };
 

@@ -10,6 +10,7 @@ namespace ear
 
 struct Summary {
     bool counts_units;      /* it has a gate, or may call a function that has one */
+    bool takes_unit;        /* on entry it takes the token that it is handed */
     bool hands_back_blocks; /* its caller may be the one to name an allocation */
 };
 

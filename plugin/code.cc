@@ -45,8 +45,7 @@ tree Code::convert(tree type, tree value)
 
 tree Code::compute(tree_code code, tree left, tree right)
 {
-    bool is_comparison = TREE_CODE_CLASS(code) == tcc_comparison;
-    tree result = make_ssa_name(is_comparison ? boolean_type_node : TREE_TYPE(left));
+    tree result = make_ssa_name(TREE_TYPE(left));
     add(gimple_build_assign(result, code, unshare_expr(left), unshare_expr(right)));
     return result;
 }
@@ -94,11 +93,6 @@ gimple *Code::insert_after(gimple *statement)
         return nullptr;
     }
     return last;
-}
-
-void Code::insert_on(edge path)
-{
-    gsi_insert_seq_on_edge_immediate(path, take());
 }
 
 gimple *Code::prepend_to(basic_block block)

@@ -33,7 +33,7 @@ class Code
     /* On the normal way out, if the statement ends its block; nowhere, if there is none. */
     gimple *insert_after(gimple *statement);
     gimple *prepend_to(basic_block block);
-    void insert_on(edge path);
+
     void append_to(basic_block block);
 
   private:

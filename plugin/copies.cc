@@ -171,42 +171,31 @@ void write_gate(const Gate &gate, basic_block instrumented_start)
     code.prepend_to(instrumented_start);
 }
 
-/* With nothing to instrument there, the caller's token is still taken: it must not reach the
-   callees, and a caller elsewhere learns from its absence that this was no library call. */
-void write_entry_check(const Plan &plan, bool has_copy)
+/* With nothing to instrument there, the token is still taken: it must not reach the callees, and a
+   caller elsewhere learns from its absence that this was no library call. */
+bool write_entry(const Plan &plan, basic_block instrumented_start)
 {
-    if (!has_copy && !plan.has_user_calls && !TREE_PUBLIC(cfun->decl) &&
-        !TREE_ADDRESSABLE(cfun->decl))
-        return;
     Code code;
-    branch_if_in_unit(code);
-    code.append_to(plan.entry);
-    if (!has_copy) {
-        end_unit(code);
-        code.append_to(add_then_block(closing_condition(plan.entry), profile_probability::never()));
+    if (instrumented_start) {
+        take_handed_unit(code);
+        code.prepend_to(instrumented_start);
+        branch_if_handed_unit(code);
+    } else if (plan.has_user_calls || TREE_PUBLIC(cfun->decl) || TREE_ADDRESSABLE(cfun->decl)) {
+        drop_handed_unit(code);
+    } else {
+        return false;
     }
+    code.append_to(plan.entry);
+    return true;
 }
 
 void write_instrumented_blocks(const std::vector<basic_block> &blocks)
 {
-    std::unordered_set<basic_block> members(blocks.begin(), blocks.end());
-    std::vector<edge> ways_out;
     std::vector<gimple *> statements;
-    for (basic_block block : blocks) {
-        for (edge path : block->succs)
-            if (!members.count(path->dest) && !(path->flags & EDGE_EH) &&
-                path->dest->index != EXIT_BLOCK)
-                ways_out.push_back(path);
+    for (basic_block block : blocks)
         for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             statements.push_back(gsi_stmt(at));
-    }
 
-    end_unit_at_returns(blocks);
-    for (edge path : ways_out) {
-        Code code;
-        end_unit(code);
-        code.insert_on(path);
-    }
     for (gimple *statement : statements) {
         if (touches_memory(statement)) {
             Code code(gimple_location(statement));
@@ -214,7 +203,7 @@ void write_instrumented_blocks(const std::vector<basic_block> &blocks)
             code.insert_before(statement);
         }
         if (gcall *call = dyn_cast<gcall *>(statement))
-            keep_unit_across(call);
+            share_unit_with(call);
     }
 }
 
@@ -250,7 +239,7 @@ bool can_copy(function *fn)
     return n_basic_blocks_for_fn(fn) <= max_copied_function;
 }
 
-bool instrument_with_copies(function *fn)
+Summary instrument_with_copies(function *fn)
 {
     loop_optimizer_init(LOOPS_NORMAL);
     Plan plan = plan_function(fn);
@@ -264,9 +253,8 @@ bool instrument_with_copies(function *fn)
                              profile_probability::never())
             ->dest;
     };
-    bool entry_has_copy = instrumented.count(single_succ(plan.entry));
-    if (entry_has_copy)
-        branch_to_copy(plan.entry);
+    basic_block entry_copy =
+        instrumented.count(single_succ(plan.entry)) ? branch_to_copy(plan.entry) : nullptr;
     std::vector<basic_block> unit_starts;
     for (const Gate &gate : plan.gates)
         unit_starts.push_back(branch_to_copy(gate.block));
@@ -288,11 +276,11 @@ bool instrument_with_copies(function *fn)
     write_instrumented_blocks(copies);
     for (size_t index = 0; index < plan.gates.size(); index++)
         write_gate(plan.gates[index], unit_starts[index]);
-    write_entry_check(plan, entry_has_copy);
+    bool takes_unit = write_entry(plan, entry_copy);
 
     loop_optimizer_finalize();
     loops_state_set(LOOPS_NEED_FIXUP);
-    return !plan.gates.empty() || !plan.loop_gates.empty();
+    return {!plan.gates.empty() || !plan.loop_gates.empty(), takes_unit, false};
 }
 
 } // namespace ear

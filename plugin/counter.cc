@@ -13,15 +13,10 @@ Counter Counter::next()
     return {slot++ % EAR_SLOTS};
 }
 
-static size_t countdown_offset(unsigned slot)
-{
-    return offsetof(ear_state, countdown) + slot * sizeof(int64_t);
-}
-
 void Counter::count_off(Code &code, tree units) const
 {
     if (!held) {
-        subtract_and_branch_if_negative(code, countdown_offset(slot), units);
+        count_off_slot(code, slot, units);
         return;
     }
     /* Unsigned, since a count that is nonsense may overflow. */
@@ -34,13 +29,11 @@ void Counter::count_off(Code &code, tree units) const
 
 tree Counter::ask_engine(Code &code, tree iterations) const
 {
-    tree left = held ? held : load_state(code, countdown_offset(slot));
+    if (!held)
+        return ask_about_slot(code, slot, iterations);
     HookValues answer = add_answering_hook(code, iterations ? EAR_HOOK_LOOP : EAR_HOOK_GATE,
-                                           {nullptr, slot}, {left, iterations});
-    if (held)
-        code.assign(held, answer.first);
-    else
-        store_state(code, countdown_offset(slot), answer.first);
+                                           {nullptr, slot}, {held, iterations});
+    code.assign(held, answer.first);
     return answer.second;
 }
 
@@ -54,37 +47,27 @@ void Counter::put_down(Code &code) const
     store_state(code, countdown_offset(slot), held);
 }
 
-void keep_unit_across(gcall *call)
+void share_unit_with(gcall *call)
 {
-    Code code(gimple_location(call));
     tree callee = gimple_call_fndecl(call);
-    bool is_library = !may_run_user_code(call) || (callee && DECL_IN_SYSTEM_HEADER(callee));
-    if (gimple_call_tail_p(call) && is_library) {
-        end_unit(code);
-        code.insert_before(call);
-    } else if (may_run_user_code(call) && !gimple_call_tail_p(call) &&
-               !(gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE))) {
-        bool may_be_unseen = may_recurse(call) && !(callee && fndecl_built_in_p(callee));
-        tree token = load_state(code, offsetof(ear_state, unit));
-        tree start =
-            may_be_unseen ? add_answering_hook(code, EAR_HOOK_CALL, {}, {token}).first : NULL_TREE;
-        code.insert_before(call);
-        if (may_be_unseen)
-            add_hook(code, EAR_HOOK_RETURN, {}, {start, token});
-        store_state(code, offsetof(ear_state, unit), token);
+    const Summary *summary = callee_summary(call);
+    bool is_library = callee && (DECL_IN_SYSTEM_HEADER(callee) || fndecl_built_in_p(callee));
+    bool comes_back = !gimple_call_tail_p(call) && !gimple_call_noreturn_p(call);
+    /* Nothing would take the token back from a library that does not return here. */
+    if (!may_run_user_code(call) || (gimple_call_flags(call) & ECF_RETURNS_TWICE) ||
+        (summary && !summary->takes_unit && !summary->counts_units) ||
+        (!comes_back && (summary ? !summary->takes_unit : is_library)))
+        return;
+
+    Code code(gimple_location(call));
+    bool is_timed = comes_back && may_recurse(call) && !calls_itself(call) &&
+                    !(callee && fndecl_built_in_p(callee));
+    tree token = hand_unit_over(code, is_timed);
+    code.insert_before(call);
+    if (comes_back) {
+        take_unit_back(code, token, is_timed);
         code.insert_after(call);
     }
-}
-
-void end_unit_at_returns(const std::vector<basic_block> &blocks)
-{
-    for (basic_block block : blocks)
-        if (gimple *last = gsi_stmt(gsi_last_bb(block));
-            last && gimple_code(last) == GIMPLE_RETURN) {
-            Code code;
-            end_unit(code);
-            code.insert_before(last);
-        }
 }
 
 } // namespace ear

@@ -26,11 +26,8 @@ struct Counter {
     void put_down(Code &code) const;
 };
 
-/* Keeps the running unit's token across a call, and from leaking out through a tail call. */
-void keep_unit_across(gcall *call);
-
-/* Ends the running unit before each return that is in one of `blocks`. */
-void end_unit_at_returns(const std::vector<basic_block> &blocks);
+/* Hands the running unit to the callee, and goes on with it afterwards. */
+void share_unit_with(gcall *call);
 
 } // namespace ear
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/expression.h"
 
+#include "langhooks.h"
 #include "tree-pretty-print.h"
 
 namespace ear
@@ -189,7 +190,10 @@ std::string Expressions::member_text(tree reference, int depth) const
 {
     std::string owner = text(TREE_OPERAND(reference, 0), depth);
     std::string member = source_name(TREE_OPERAND(reference, 1));
-    if (member.empty())
+    tree next = DECL_CHAIN(TREE_OPERAND(reference, 1));
+    bool is_fortran_array =
+        member == "data" && lang_GNU_Fortran() && next && source_name(next) == "offset";
+    if (member.empty() || is_fortran_array)
         return owner;
     if (owner.rfind("*.omp_data", 0) == 0 || owner.rfind(".omp_data", 0) == 0)
         return member;

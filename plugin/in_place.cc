@@ -53,14 +53,14 @@ static std::vector<basic_block> unit_starts(function *fn)
     return starts;
 }
 
-bool instrument_in_place(function *fn)
+Summary instrument_in_place(function *fn)
 {
     free_dominance_info(CDI_DOMINATORS);
-    std::vector<basic_block> starts = unit_starts(fn), blocks;
+    std::vector<basic_block> starts = unit_starts(fn);
     std::vector<gimple *> accessing;
     basic_block block;
     FOR_EACH_BB_FN (block, fn) {
-        blocks.push_back(block);
+
         for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
             if (touches_memory(gsi_stmt(at)) &&
                 !(is_gimple_call(gsi_stmt(at)) &&
@@ -68,18 +68,20 @@ bool instrument_in_place(function *fn)
                 accessing.push_back(gsi_stmt(at));
     }
 
-    end_unit_at_returns(blocks);
     for (gimple *statement : accessing)
         add_guarded_hooks(statement);
     for (gcall *call : calls_in(fn)) {
-        keep_unit_across(call);
+        share_unit_with(call);
         if (begins_region(call))
             starts.push_back(split_block(gimple_bb(call), call)->dest);
     }
     for (basic_block start : starts)
         add_gate(start, Counter::next());
+    Code code;
+    drop_handed_unit(code);
+    code.prepend_to(starts[0]);
     loops_state_set(LOOPS_NEED_FIXUP);
-    return true;
+    return {true, true, false};
 }
 
 } // namespace ear

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The two ways to make a function sampleable. Each returns whether it added a gate, and leaves the
-   SSA form to be updated. */
+/* The two ways to make a function sampleable. Each leaves the SSA form to be updated. */
 #ifndef EAR_PLUGIN_INSTRUMENT_H
 #define EAR_PLUGIN_INSTRUMENT_H
 
-#include "plugin/gcc.h"
+#include "plugin/callees.h"
 
 namespace ear
 {
@@ -12,10 +11,10 @@ namespace ear
 bool can_copy(function *fn);
 
 /* Keeps the optimized code as the fast copy, and adds an instrumented copy beside it. */
-bool instrument_with_copies(function *fn);
+Summary instrument_with_copies(function *fn);
 
 /* For a function that cannot be copied: tests for a selected unit before each access. */
-bool instrument_in_place(function *fn);
+Summary instrument_in_place(function *fn);
 
 } // namespace ear
 

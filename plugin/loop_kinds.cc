@@ -43,6 +43,8 @@ void LoopKinds::survey(basic_block block)
     for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
         gimple *statement = gsi_stmt(at);
         loop.size++;
+        loop.is_vectorized |=
+            gimple_get_lhs(statement) && VECTOR_TYPE_P(TREE_TYPE(gimple_get_lhs(statement)));
         if (gcall *call = dyn_cast<gcall *>(statement)) {
             loop.has_user_calls |= may_run_user_code(call);
             loop.counts_in_calls |= may_count_units(call);

@@ -31,7 +31,7 @@ struct LoopFacts {
     int64_t small_repeats =
         1; /* how often a statement can run in one iteration, through small loops */
     bool has_work = false, has_user_calls = false, counts_in_calls = false, recurses = false;
-    bool has_bulk = false, has_region = false;
+    bool is_vectorized = false, has_bulk = false, has_region = false;
 };
 
 class LoopKinds

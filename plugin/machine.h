@@ -1,23 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* All that depends on the processor. */
+/* All that depends on the processor.
+
+   What the plugin adds to a function is mostly asm statements. GCC takes each as one instruction,
+   which keeps compilation quick. And it does not see the thread's ear_state as memory, so it
+   neither keeps its address in a register, nor assumes that a pure function leaves it alone. */
 #ifndef EAR_PLUGIN_MACHINE_H
 #define EAR_PLUGIN_MACHINE_H
 
 #include "plugin/accesses.h"
 #include "plugin/code.h"
+#include "plugin/metadata.h"
 
 namespace ear
 {
 
 bool target_is_supported();
 
-/* A hook's operand: a record (a label and an offset from it), or without a label a number. */
-struct Operand {
-    const char *label;
-    size_t offset;
-};
-
-/* Words. A hook is given those that are not null. */
+/* Integers or pointers of 64 bits. A hook is given those that are not null. */
 struct HookValues {
     tree first = NULL_TREE, second = NULL_TREE;
 };
@@ -27,15 +26,50 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values = {}
 /* The same, returning the values as the hook left them. */
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values);
 
-/* Words of the thread's ear_state, by their offset. GCC does not see these as memory, so it neither
-   keeps their address in a register, nor assumes that a pure function leaves them alone. */
+/* Words of the thread's ear_state, by their offset. */
 tree load_state(Code &code, size_t offset);
 void store_state(Code &code, size_t offset, tree value);
-void end_unit(Code &code);
+
+constexpr size_t countdown_offset(unsigned slot)
+{
+    return offsetof(ear_state, countdown) + slot * sizeof(int64_t);
+}
+
+/* For a countdown in ear_state. The first ends the block with a branch that is true if the
+   countdown has run out; the second is then the GATE hook, or with `iterations` the LOOP hook. */
+void count_off_slot(Code &code, unsigned slot, tree units);
+tree ask_about_slot(Code &code, unsigned slot, tree iterations);
 
 /* These end the block. */
 void branch_if_in_unit(Code &code);
-void subtract_and_branch_if_negative(Code &code, size_t offset, tree amount);
+void branch_if_handed_unit(Code &code);
+
+/* At a function's entry: makes the caller's unit the running one, or only takes it away. */
+void take_handed_unit(Code &code);
+void drop_handed_unit(Code &code);
+void end_unit(Code &code);
+
+/* Around a call. `is_timed` adds the CALL and RETURN hooks. */
+tree hand_unit_over(Code &code, bool is_timed);
+void take_unit_back(Code &code, tree token, bool is_timed);
+
+/* A pointer that a call has handed back, and what to do if it is the fresh block. */
+struct Naming {
+    tree pointer;     /* null: whatever block is fresh */
+    bool is_indirect; /* it points to the pointer to the block */
+    std::optional<Operand> receiver;
+    /* The block stays fresh: as the function's result, or behind this parameter. */
+    bool is_returned = false;
+    tree parameter = NULL_TREE;
+};
+
+void name_if_fresh(Code &code, const Naming &naming);
+
+/* Calls to these two skip the runtime's stand-ins, which cost three times as much, and keep small
+   tags in line. The first two return the function to call. */
+tree load_bare_malloc(Code &code);
+tree untag_for_free(Code &code, tree pointer);
+void tag_after_bare_malloc(Code &code, const Naming &naming, tree size);
 
 /* The access made by a call to one of the processor's own built-in functions. */
 std::optional<Access> target_builtin_access(gcall *call);

@@ -12,8 +12,6 @@
 namespace ear
 {
 
-tree receivers_variable, heap_links_variable;
-
 namespace
 {
 
@@ -171,19 +169,6 @@ void write_heap_links(FILE *assembly)
             symbol(BUILT_IN_MALLOC, offsetof(ear_heap_links, allocate)), release, release);
 }
 
-/* An element of the array at `label`, which `variable` comes to stand for. */
-tree data_at(tree &variable, const char *label, tree type, size_t offset)
-{
-    if (!variable) {
-        tree name = get_identifier((std::string("*") + label).c_str());
-        variable = build_decl(BUILTINS_LOCATION, VAR_DECL, name, build_array_type(type, NULL_TREE));
-        SET_DECL_ASSEMBLER_NAME(variable, name);
-        DECL_EXTERNAL(variable) = DECL_ARTIFICIAL(variable) = DECL_IGNORED_P(variable) = 1;
-    }
-    int64_t index = static_cast<int64_t>(offset) / int_size_in_bytes(type);
-    return build4(ARRAY_REF, type, variable, size_int(index), NULL_TREE, NULL_TREE);
-}
-
 } // namespace
 
 Place place_at(std::string name, location_t location)
@@ -212,17 +197,16 @@ Operand add_region(const Region &region)
     return region_operand((regions.size() - 1) * sizeof(ear_region_site));
 }
 
-tree add_receiver(const Place &place)
+Operand add_receiver(const Place &place)
 {
     receivers.push_back(place);
-    return data_at(receivers_variable, receivers_label, uint32_type_node,
-                   (receivers.size() - 1) * sizeof(ear_place) + offsetof(ear_place, id));
+    return {receivers_label, (receivers.size() - 1) * sizeof(ear_place) + offsetof(ear_place, id)};
 }
 
-tree heap_link(size_t offset)
+Operand heap_link(size_t offset)
 {
     used_heap_links.insert(offset);
-    return data_at(heap_links_variable, heap_links_label, word_type(), offset);
+    return {heap_links_label, offset};
 }
 
 void write_bytes(FILE *assembly, const std::string &bytes)

@@ -8,7 +8,11 @@
 namespace ear
 {
 
-struct Operand;
+/* A record (a label and an offset from it), or without a label a number. */
+struct Operand {
+    const char *label;
+    size_t offset;
+};
 
 struct Place {
     std::string name, file;
@@ -35,14 +39,11 @@ Operand add_site(const Site &site);
 Operand add_region(const Region &region);
 Operand region_operand(size_t offset);
 
-/* Returns the receiver's id in memory, which the runtime sets. */
-tree add_receiver(const Place &place);
+/* Returns the place of its id. */
+Operand add_receiver(const Place &place);
 
-/* A word of this file's ear_heap_links. */
-tree heap_link(size_t offset);
-
-/* Garbage-collector roots. */
-extern tree receivers_variable, heap_links_variable;
+/* A member of this file's ear_heap_links. */
+Operand heap_link(size_t offset);
 
 void write_bytes(FILE *assembly, const std::string &bytes);
 

@@ -97,7 +97,8 @@ class Planner
         basic_block dispatch = split_edge(loop_preheader_edge(loop));
         stops.insert(dispatch);
         basic_block *body = get_loop_body(loop);
-        bool stays_untouched = facts.size <= largest_untouched_loop && loop_depth(loop) > 1;
+        bool stays_untouched =
+            facts.size <= largest_untouched_loop && loop_depth(loop) > 1 && !facts.is_vectorized;
         plan.loop_gates.push_back({loop,
                                    *facts.counted,
                                    {body, body + loop->num_nodes},

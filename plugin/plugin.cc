@@ -54,12 +54,15 @@ bool has_any_work(function *fn)
 Summary instrument(function *fn)
 {
     std::vector<gcall *> calls = calls_in(fn);
-    bool counts_units = std::any_of(calls.begin(), calls.end(), may_count_units);
+    bool counts_in_calls = std::any_of(calls.begin(), calls.end(), may_count_units);
     bool may_allocate_again = may_allocate_twice(fn);
     study_accesses(fn);
+    Summary summary{};
     if (has_any_work(fn))
-        counts_units |= can_copy(fn) ? instrument_with_copies(fn) : instrument_in_place(fn);
-    return {counts_units, name_allocations(fn, may_allocate_again)};
+        summary = can_copy(fn) ? instrument_with_copies(fn) : instrument_in_place(fn);
+    summary.counts_units |= counts_in_calls;
+    summary.hands_back_blocks = name_allocations(fn, may_allocate_again);
+    return summary;
 }
 
 struct Pass : gimple_opt_pass {
@@ -126,7 +129,7 @@ void register_all(const char *name)
             write_metadata(asm_out_file, runtime_path());
     });
     on(PLUGIN_GGC_MARKING, [](void *, void *) {
-        for (tree root : {receivers_variable, heap_links_variable, begin_function, end_function})
+        for (tree root : {begin_function, end_function})
             gt_ggc_mx(root);
     });
 }

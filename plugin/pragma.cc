@@ -21,7 +21,7 @@ namespace
 constexpr int max_latency = 4096;
 
 struct OpenRegion {
-    tree function;
+    tree function, list;
     location_t location;
     unsigned pair;
 };
@@ -150,7 +150,7 @@ bool parse_clause(Tokens &tokens, location_t location, Region &region)
 void parse_begin(Tokens &tokens, location_t location)
 {
     Marker marker{true, ++pair_count, {}};
-    open_regions.push_back({current_function_decl, location, marker.pair});
+    open_regions.push_back({current_function_decl, cur_stmt_list, location, marker.pair});
 
     bool is_valid = true;
     if (tokens.at(CPP_OPEN_PAREN)) {
@@ -190,11 +190,12 @@ bool continues_block(tree list, tree parent)
            strcmp(get_tree_code_name(TREE_CODE(last)), "cleanup_stmt") == 0;
 }
 
-bool begun_in_this_block(unsigned pair)
+/* A closed block's statements move to the outer list, and its own list is reused. */
+bool begun_in_this_block(const OpenRegion &begin)
 {
     vec<tree, va_gc> &lists = *stmt_list_stack;
     for (unsigned depth = lists.length(); depth-- > 0;) {
-        if (holds_begin(lists[depth], pair))
+        if (lists[depth] == begin.list && holds_begin(lists[depth], begin.pair))
             return true;
         if (depth == 0 || !continues_block(lists[depth], lists[depth - 1]))
             break;
@@ -212,7 +213,7 @@ void parse_end(Tokens &tokens, location_t location)
     }
     OpenRegion begin = open_regions.back();
     open_regions.pop_back();
-    if (begun_in_this_block(begin.pair)) {
+    if (begun_in_this_block(begin)) {
         add_marker({false, begin.pair, {}}, location);
     } else {
         error_at(location, "%<#pragma ear end%> is not in the same block as its %<begin%>");

@@ -2,6 +2,7 @@
 #include "plugin/regions.h"
 
 #include "plugin/callees.h"
+#include "plugin/expression.h"
 #include "plugin/frames.h"
 #include "plugin/pragma.h"
 #include "plugin/machine.h"
@@ -142,6 +143,13 @@ void replace_with_hook(gcall *call)
     release_defs(call);
 }
 
+tree stack_word()
+{
+    tree variable = create_tmp_var(word_type());
+    TREE_ADDRESSABLE(variable) = 1;
+    return variable;
+}
+
 void bracket_parallel(gcall *call)
 {
     static std::unordered_map<unsigned, Operand> regions_by_body;
@@ -155,7 +163,12 @@ void bracket_parallel(gcall *call)
     }
 
     Code code(gimple_location(call));
-    tree data = code.convert(word_type(), gimple_call_arg(call, 1));
+    /* The runtime tells teams apart by their data, which a body without any ignores. */
+    if (integer_zerop(gimple_call_arg(call, 1))) {
+        gimple_call_set_arg(call, 1, build_fold_addr_expr(stack_word()));
+        update_stmt(call);
+    }
+    tree data = gimple_call_arg(call, 1);
     tree ticket =
         add_answering_hook(code, EAR_HOOK_FORK, regions_by_body[DECL_UID(body)], {data}).first;
     code.insert_before(call);
@@ -164,11 +177,28 @@ void bracket_parallel(gcall *call)
     gimple_call_set_tail(call, false);
 }
 
+/* Regions that a longjmp has left end where it lands. */
+void unwind_after_setjmp(gcall *call)
+{
+
+    Code code(gimple_location(call));
+    tree result = code.convert(word_type(), code.value_of(gimple_call_lhs(call)));
+    add_hook(code, EAR_HOOK_SETJMP, {}, {result, build_fold_addr_expr(stack_word())});
+    code.insert_after(call);
+}
+
+bool is_setjmp(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee && gimple_call_lhs(call) && (gimple_call_flags(call) & ECF_RETURNS_TWICE) &&
+           source_name(callee).find("setjmp") != std::string::npos;
+}
+
 void announce_team_body(function *fn)
 {
     Code code(DECL_SOURCE_LOCATION(fn->decl));
     tree data = get_or_create_ssa_default_def(fn, DECL_ARGUMENTS(fn->decl));
-    add_hook(code, EAR_HOOK_TEAM_BODY, {}, {code.convert(word_type(), data)});
+    add_hook(code, EAR_HOOK_TEAM_BODY, {}, {data});
     code.append_to(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn))));
 }
 
@@ -206,6 +236,8 @@ void add_region_hooks(function *fn, bool is_parallel_body)
             replace_with_hook(call);
         } else if (parallel_body(call)) {
             bracket_parallel(call);
+        } else if (is_setjmp(call)) {
+            unwind_after_setjmp(call);
         } else if (is_barrier(call)) {
             Code code(gimple_location(call));
             add_hook(code, EAR_HOOK_BARRIER, {});

@@ -59,6 +59,9 @@ class Reader
         for (Handover &handover : handovers) {
             if (handover.variable)
                 follow(handover.variable, handover.receiver);
+            /* The nodes that a recursive function builds are one object, not one for each link. */
+            if (is_recursive && !handover.receiver.name.empty())
+                handover.receiver.passed_on.reset();
             receivers[key(handover.location)].push_back(handover.receiver);
         }
     }
@@ -139,7 +142,8 @@ class Reader
             return;
         tree callee = gimple_call_fndecl(call);
         bool is_object = index == 0 && callee && TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE;
-        if (!is_object && !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))))
+        bool is_unnamed = TREE_CODE(pointer) == ADDR_EXPR && is_temporary(TREE_OPERAND(pointer, 0));
+        if (is_object ? is_unnamed : !POINTER_TYPE_P(TREE_TYPE(TREE_TYPE(pointer))))
             return;
 
         Receiver receiver{is_object ? object_channel : static_cast<Channel>(index),
@@ -154,6 +158,7 @@ class Reader
 
     void read_call(gcall *call)
     {
+        is_recursive |= gimple_call_fndecl(call) == function;
         for (const Access &access : builtin_accesses(call))
             note_pointee(call, access);
         for (unsigned index = 0; index < gimple_call_num_args(call); index++) {
@@ -205,6 +210,7 @@ class Reader
     }
 
     tree function;
+    bool is_recursive = false;
     Expressions expressions;
     std::multimap<tree, Flow> flows;
     std::unordered_set<tree> carriers; /* integers that hold a pointer */

@@ -20,8 +20,11 @@
 /* Each loop counts in one of these slots, so that it can have a sampling rate of its own. */
 #define EAR_SLOTS 32
 #define EAR_NEVER ((int64_t)1 << 62)
+/* A countdown that has run out, even for a loop whose length is miscounted as negative. */
+#define EAR_ALWAYS (-EAR_NEVER)
 
-#define EAR_NO_FRESH_BLOCK ((uint64_t)1 << 63)
+/* Any negative value that is not near MAP_FAILED would do. */
+#define EAR_NO_FRESH_BLOCK ((uint64_t)-4096)
 /* A wrapper may return a pointer this far into its block, past a header or to align it. */
 #define EAR_FRESH_REACH 256
 
@@ -40,12 +43,12 @@
 struct ear_state {
     /* The units that may still run in the fast copy. They start at 0, so a new thread asks. */
     int64_t countdown[EAR_SLOTS];
-    /* The engine's token for the running unit, or 0 if it is not selected. A function that is
-       entered with a token runs its instrumented copy. That copy restores the token after a call.
-     */
-    uint64_t unit;
-    /* What `unit` falls back to: 0, unless the engine wants every access. */
-    uint64_t resting_unit;
+    /* The engine's token for the unit that the instrumented copy is running; 0: not selected. */
+    uint32_t unit;
+    /* A function runs its instrumented copy if it finds either of these set on entry. The first is
+       the token that its caller has left for it to take. */
+    __attribute__((aligned(8))) uint32_t handed_unit;
+    uint32_t wants_every_unit;
     /* The latest allocation, for as long as a caller may still name it: the block's address, or
        that of the pointer through which it was handed back. */
     uint64_t fresh_block;
@@ -64,8 +67,7 @@ enum ear_hook {
     EAR_HOOK_ACCESS,
     EAR_HOOK_BULK,  /* and second: size */
     EAR_HOOK_LANES, /* and second: ear_lanes */
-    /* Around a call that may leave instrumented code. First: the token, which becomes a value for
-       RETURN's first. RETURN's second is the token. */
+    /* Around a call that may leave instrumented code, while the token is handed over. */
     EAR_HOOK_CALL,
     EAR_HOOK_RETURN,
     /* First: a block from ear_heap_links.allocate that compiled code did not tag. Second: its size.
@@ -75,6 +77,8 @@ enum ear_hook {
     EAR_HOOK_BEGIN,
     /* First: a ticket. Ends that region and those inside it; ignores a ticket that is spent. */
     EAR_HOOK_END,
+    /* After setjmp. First: its result. Second: the address of a word that the runtime may use. */
+    EAR_HOOK_SETJMP,
     /* BEGIN for a parallel construct. First: the data that its body is given. */
     EAR_HOOK_FORK,
     EAR_HOOK_JOIN,

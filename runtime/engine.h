@@ -22,7 +22,7 @@ struct ear_access {
    token 0 they run in the fast copy, and may be more than were asked about. */
 struct ear_grant {
     int64_t units;
-    uint64_t token;
+    uint32_t token;
 };
 
 struct ear_engine {
@@ -42,10 +42,11 @@ struct ear_engine {
     void (*select)(struct ear_thread *thread, const struct ear_selection *selection);
     /* A slot's countdown has run out, with `units` ready to run. */
     struct ear_grant (*grant)(struct ear_thread *thread, unsigned slot, int64_t units);
-    void (*access)(struct ear_thread *thread, uint64_t token, const struct ear_access *access);
+    /* Under wants_every_unit the token can be 0. */
+    void (*access)(struct ear_thread *thread, uint32_t token, const struct ear_access *access);
     /* A unit spent this long in a call that ran no instrumented code. Returns the time that this
        stands for in the whole run. */
-    int64_t (*weigh_unseen)(struct ear_thread *thread, uint64_t token, uint64_t ticks);
+    int64_t (*weigh_unseen)(struct ear_thread *thread, uint32_t token, uint64_t ticks);
 };
 
 extern const struct ear_engine ear_probe_engine;

@@ -11,15 +11,15 @@ static void *record_of(const struct ear_hook_note *note)
 
 static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
 {
-    int64_t units = is_loop ? frame->second : 1;
-    struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)units), 0};
-    if (!thread->regions.current || units <= 0)
+    int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : 1;
+    struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
+    if (!thread->regions.current)
         grant.units = EAR_NEVER;
     else if (grant.units <= 0)
         grant = ear_run.engine->grant(thread, (unsigned)frame->return_address->operand, units);
 
     int64_t now = grant.units < units ? grant.units : units;
-    frame->first = grant.units - now;
+    frame->first = grant.units > now ? grant.units - now : EAR_ALWAYS;
     if (is_loop)
         frame->second = now;
     ear_state()->unit = grant.token;
@@ -41,7 +41,7 @@ static bool lane_is_on(const struct ear_site *site, const struct ear_lanes *lane
 }
 
 /* Each lane of a gather is an access. Contiguous lanes are one, from the first on to the last. */
-static void report_lanes(struct ear_thread *thread, uint64_t token, struct ear_access access,
+static void report_lanes(struct ear_thread *thread, uint32_t token, struct ear_access access,
                          const struct ear_lanes *lanes)
 {
     const struct ear_site *site = access.site;
@@ -67,8 +67,8 @@ static void report_lanes(struct ear_thread *thread, uint64_t token, struct ear_a
 
 static void report_access(struct ear_thread *thread, const struct ear_hook_frame *frame)
 {
-    uint64_t token = ear_state()->unit;
-    if (!token || !thread->regions.current)
+    uint32_t token = ear_state()->unit;
+    if (!(token || ear_state()->wants_every_unit) || !thread->regions.current)
         return;
     const struct ear_hook_note *note = frame->return_address;
     struct ear_site *site = record_of(note);
@@ -82,15 +82,12 @@ static void report_access(struct ear_thread *thread, const struct ear_hook_frame
 }
 
 /* An instrumented callee would have taken the token. */
-static void report_return(struct ear_thread *thread, uint64_t start, uint64_t token)
+static void report_return(struct ear_thread *thread)
 {
-    if (!token || ear_state()->unit != token || !thread->regions.current)
+    uint32_t token = ear_state()->handed_unit;
+    if (!token || !thread->regions.current)
         return;
-    if (token == ear_state()->resting_unit) {
-        ear_run.hides_unseen = true;
-        return;
-    }
-    int64_t ticks = ear_run.engine->weigh_unseen(thread, token, ear_ticks() - start);
+    int64_t ticks = ear_run.engine->weigh_unseen(thread, token, ear_ticks() - thread->call_ticks);
     atomic_fetch_add_explicit(&thread->unseen_ticks, ticks, memory_order_relaxed);
 }
 
@@ -108,10 +105,10 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         report_access(thread, frame);
         break;
     case EAR_HOOK_CALL:
-        frame->first = (int64_t)ear_ticks();
+        thread->call_ticks = ear_ticks();
         break;
     case EAR_HOOK_RETURN:
-        report_return(thread, (uint64_t)frame->first, (uint64_t)frame->second);
+        report_return(thread);
         break;
     case EAR_HOOK_ALLOCATED:
         break;
@@ -120,6 +117,9 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         break;
     case EAR_HOOK_END:
         ear_end_region(thread, frame->first);
+        break;
+    case EAR_HOOK_SETJMP:
+        ear_pass_setjmp(thread, frame->first != 0, (int64_t *)frame->second);
         break;
     case EAR_HOOK_FORK:
         ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
@@ -154,7 +154,7 @@ void ear_run_hook(struct ear_hook_frame *frame)
     if (!thread || !is_tracing || thread->is_in_hook) {
         frame->first = is_tracing ? NESTED_COUNTDOWN : EAR_NEVER;
         if (!is_tracing)
-            ear_state()->unit = ear_state()->resting_unit = 0;
+            ear_state()->unit = ear_state()->wants_every_unit = 0;
         return;
     }
     thread->is_in_hook = true;

@@ -3,10 +3,18 @@
 
 #include <cpuid.h>
 #include <stddef.h>
+#include <xmmintrin.h>
 
 #define CPUID_RDTSCP (1u << 27)
 
 uint32_t ear_xsave_size;
+
+unsigned ear_set_floating_point(unsigned status)
+{
+    unsigned before = _mm_getcsr();
+    _mm_setcsr(status);
+    return before;
+}
 
 const char *ear_machine_start(void)
 {

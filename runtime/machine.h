@@ -97,6 +97,10 @@ static inline long ear_syscall(long number, long a, long b, long c, long d, long
     return result;
 }
 
+/* Not for hooks. Sets the floating-point modes and flags, and returns what they were. */
+unsigned ear_set_floating_point(unsigned status);
+#define EAR_QUIET_FLOATING_POINT 0x1f80
+
 /* Not for hooks. Returns why this processor cannot be traced, or null. */
 const char *ear_machine_start(void);
 

@@ -84,8 +84,8 @@ static bool write_progress(void)
 
     const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, names},
                                          {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, texts}};
-    uint32_t rows = COUNT - !coverage.knows_unseen;
-    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, rows, 2, columns});
+
+    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, COUNT, 2, columns});
 }
 
 /* After pthread_exit in main, the process ends with its last thread, and that must not be this. */

@@ -173,6 +173,15 @@ void ear_end_region(struct ear_thread *thread, int64_t ticket)
         stop_timing(regions);
 }
 
+void ear_pass_setjmp(struct ear_thread *thread, bool has_jumped, int64_t *mark)
+{
+    struct ear_thread_regions *regions = &thread->regions;
+    if (!has_jumped)
+        *mark = regions->last_ticket;
+    while (regions->depth > 0 && regions->stack[regions->depth - 1].ticket > *mark)
+        ear_end_region(thread, regions->stack[regions->depth - 1].ticket);
+}
+
 void ear_inherit_region(struct ear_thread *thread, const struct ear_region *region)
 {
     thread->regions.depth = 0;

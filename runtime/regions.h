@@ -54,6 +54,9 @@ void ear_regions_start_thread(struct ear_thread *thread);
 int64_t ear_begin_region(struct ear_thread *thread, const struct ear_region_site *site);
 void ear_end_region(struct ear_thread *thread, int64_t ticket);
 
+/* Notes the open regions in `mark`, or after a jump ends those begun since. */
+void ear_pass_setjmp(struct ear_thread *thread, bool has_jumped, int64_t *mark);
+
 /* For a thread that joins a team started in `region`, which may be null. */
 void ear_inherit_region(struct ear_thread *thread, const struct ear_region *region);
 

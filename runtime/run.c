@@ -43,7 +43,8 @@ static void start(void)
     if (!ear_read_settings() || !ear_settings.engine)
         return;
     const char *obstacle = ear_machine_start();
-    if (!obstacle && (!ear_threads_start() || pthread_atfork(NULL, NULL, stop_in_child) != 0))
+    if (!obstacle && (pthread_key_create(&ear_thread_exit_key, ear_thread_end) != 0 ||
+                      pthread_atfork(NULL, NULL, stop_in_child) != 0))
         obstacle = "out of memory";
     if (obstacle) {
         ear_say("not tracing: %s", obstacle);
@@ -94,7 +95,7 @@ static void restart_this_thread(void)
         ear_thread_attach();
 }
 
-EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
+static void attach(struct ear_module *module, ptrdiff_t state_offset)
 {
     static bool has_started;
     if (!has_started) {
@@ -132,6 +133,13 @@ EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
     if (!is_executable)
         module->detach = detach;
     restart_this_thread();
+}
+
+EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
+{
+    unsigned floating_point = ear_set_floating_point(EAR_QUIET_FLOATING_POINT);
+    attach(module, state_offset);
+    ear_set_floating_point(floating_point);
 }
 
 static __attribute__((destructor)) void finish(void)

@@ -18,7 +18,6 @@ struct ear_run {
     const struct ear_engine *engine;
     ptrdiff_t state_offset; /* of the one ear_state, from the thread pointer */
     uint64_t start_ticks, ticks_per_ms;
-    _Atomic bool hides_unseen; /* a library call could not be told from an instrumented one */
     int (*omp_get_thread_num)(void);
 };
 

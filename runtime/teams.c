@@ -67,7 +67,7 @@ void ear_join_team(struct ear_thread *thread, int64_t ticket)
     ear_end_region(thread, ticket);
 }
 
-/* The data lies in the leader's frame, so no two teams share it unless it is null. */
+/* The data lies in the leader's frame, so no two teams share it. */
 static const struct ear_region *region_of_team(uintptr_t data)
 {
     for (struct ear_thread *leader = ear_first_thread(); leader; leader = leader->next) {

@@ -2,7 +2,7 @@
 #include "runtime/thread.h"
 
 #include <errno.h>
-#include <pthread.h>
+
 #include <sys/syscall.h>
 
 #include "runtime/definitions.h"
@@ -20,7 +20,7 @@ static _Atomic uint32_t live_count, next_id = 1;
 static _Atomic bool id_is_taken[MAX_OPENMP_ID];
 static _Atomic bool main_has_ended;
 static _Atomic uint64_t ended_covered_ticks, ended_unseen_ticks;
-static pthread_key_t exit_key;
+pthread_key_t ear_thread_exit_key;
 
 struct ear_thread *ear_first_thread(void)
 {
@@ -41,18 +41,18 @@ static struct ear_coverage coverage_of(struct ear_thread *thread)
 {
     int64_t unseen = atomic_load_explicit(&thread->unseen_ticks, memory_order_relaxed);
     return (struct ear_coverage){ear_covered_ticks(&thread->regions),
-                                 unseen > 0 ? (uint64_t)unseen : 0, true};
+                                 unseen > 0 ? (uint64_t)unseen : 0};
 }
 
 struct ear_coverage ear_coverage(void)
 {
-    struct ear_coverage longest = {ended_covered_ticks, ended_unseen_ticks, true};
+    struct ear_coverage longest = {ended_covered_ticks, ended_unseen_ticks};
     for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next) {
         struct ear_coverage own = coverage_of(thread);
         if (thread->life == EAR_THREAD_LIVE && own.covered_ticks > longest.covered_ticks)
             longest = own;
     }
-    longest.knows_unseen = !ear_run.hides_unseen;
+
     return longest;
 }
 
@@ -68,7 +68,7 @@ static bool is_main(const struct ear_thread *thread)
     return thread->os_thread == ear_syscall(SYS_getpid, 0, 0, 0, 0, 0);
 }
 
-static void end_thread(void *record)
+void ear_thread_end(void *record)
 {
     struct ear_thread *thread = record;
     has_no_record = true;
@@ -84,15 +84,10 @@ static void end_thread(void *record)
         ended_covered_ticks = own.covered_ticks;
         ended_unseen_ticks = own.unseen_ticks;
     }
-    ear_state()->unit = ear_state()->resting_unit = 0;
+    ear_state()->unit = ear_state()->wants_every_unit = 0;
     define_thread(thread, ear_ticks());
     atomic_fetch_sub(&live_count, 1);
     atomic_store(&thread->life, EAR_THREAD_ENDED);
-}
-
-bool ear_threads_start(void)
-{
-    return pthread_key_create(&exit_key, end_thread) == 0;
 }
 
 static struct ear_thread *take_record(void)
@@ -122,7 +117,7 @@ static void register_with_libraries(void *record)
 {
     struct ear_thread *thread = record;
     int saved_errno = errno;
-    pthread_setspecific(exit_key, thread);
+    pthread_setspecific(ear_thread_exit_key, thread);
     uint32_t id = ear_run.omp_get_thread_num ? (uint32_t)ear_run.omp_get_thread_num() : 0;
     bool is_free = id == 0 ? is_main(thread) : id < MAX_OPENMP_ID && take_id(id);
     while (!is_free)

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The runtime's record of each thread. Safe in hooks, but for ear_threads_start. */
+/* The runtime's record of each thread. Safe in hooks. */
 #ifndef EAR_THREAD_H
 #define EAR_THREAD_H
+
+#include <pthread.h>
 
 #include "runtime/objects/objects.h"
 #include "runtime/queue.h"
@@ -23,14 +25,16 @@ struct ear_thread {
     struct ear_thread_regions regions;
     struct ear_thread_teams teams;
     struct ear_thread_objects objects;
+    uint64_t call_ticks;
     _Atomic int64_t unseen_ticks;
     _Alignas(16) char engine_data[];
 };
 
 extern _Thread_local struct ear_thread *ear_this_thread;
 
-/* Call it on the thread that starts the run. */
-bool ear_threads_start(void);
+/* Made at the start of the run, with ear_thread_end for its destructor. */
+extern pthread_key_t ear_thread_exit_key;
+void ear_thread_end(void *record);
 
 /* Makes the calling thread's record. Null if it cannot, or if the thread is on its way out. */
 struct ear_thread *ear_thread_attach(void);
@@ -44,7 +48,6 @@ bool ear_main_thread_ended(void);
 
 struct ear_coverage {
     uint64_t covered_ticks, unseen_ticks;
-    bool knows_unseen;
 };
 
 /* Of the thread that has spent longest in regions that it began. */

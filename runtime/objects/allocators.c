@@ -60,7 +60,9 @@ static void *stand_in_valloc(size_t size)
 static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
 {
     int error = posix_memalign(block, alignment, size);
-    if (!error && ear_state()->fresh_block == (uintptr_t)add(*block, size))
+    if (!error)
+        add(*block, size);
+    if (!error && ear_state()->fresh_block == (uintptr_t)*block)
         ear_offer_block(block, ear_state()->fresh_tag);
     return error;
 }

@@ -58,7 +58,7 @@ static void select_accesses(struct ear_thread *thread, const struct ear_selectio
     struct ear_state *state = ear_state();
     bool was_recording = probe->selection;
     probe->selection = selection;
-    state->resting_unit = selection && selection->period == 1 ? probe_token(1, 0) : 0;
+    state->wants_every_unit = selection && selection->period == 1;
 
     if (!selection) {
         state->unit = 0;
@@ -70,7 +70,7 @@ static void select_accesses(struct ear_thread *thread, const struct ear_selectio
     } else if (selection->period != probe->schedule.period || !probe->schedule.spacing) {
         probe_schedule_restart(&probe->schedule, selection->period);
         for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
-            state->countdown[slot] = 0;
+            state->countdown[slot] = EAR_ALWAYS;
     } else if (!was_recording) {
         for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
             state->countdown[slot] = probe->paused_countdown[slot];
@@ -172,11 +172,11 @@ static void probe_bulk(struct ear_thread *thread, struct pending pending)
     }
 }
 
-static void probe_access(struct ear_thread *thread, uint64_t token, const struct ear_access *access)
+static void probe_access(struct ear_thread *thread, uint32_t token, const struct ear_access *access)
 {
     unsigned index = probe_token_slot(token);
     struct probe_slot *slot = &probe_of(thread)->schedule.slots[index];
-    struct pending pending = {*access, slot, probe_token_weight(token),
+    struct pending pending = {*access, slot, token ? probe_token_weight(token) : 1,
                               ((uint64_t)slot->burst + 1) * EAR_SLOTS + index,
                               !(access->site->flags & EAR_SITE_NO_PROBE)};
     if (access->site->flags & EAR_SITE_BULK)
@@ -185,7 +185,7 @@ static void probe_access(struct ear_thread *thread, uint64_t token, const struct
         probe_one(thread, &pending);
 }
 
-static int64_t weigh_unseen(struct ear_thread *thread, uint64_t token, uint64_t ticks)
+static int64_t weigh_unseen(struct ear_thread *thread, uint32_t token, uint64_t ticks)
 {
     return ((int64_t)ticks - probe_timer_cost(&probe_of(thread)->timer)) *
            (int64_t)probe_token_weight(token);

@@ -76,12 +76,14 @@ static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot 
     if (schedule->period) {
         uint64_t variation =
             ear_settings.selection.period > 0 ? (uint64_t)ear_settings.period_variation : 0;
-        return (uint64_t)schedule->period - variation + probe_random(schedule, 2 * variation + 1);
+        uint64_t cells =
+            (uint64_t)schedule->period - variation + probe_random(schedule, 2 * variation + 1);
+        return clamp(cells, 1, PROBE_MAX_WEIGHT);
     }
     uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
     uint64_t most = slot->units_seen / YOUNG_SHARE;
     slot->is_young = wanted > most;
-    return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, UINT32_MAX);
+    return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
 }
 
 /* Aims at BURST_ACCESSES, going by the latest burst. */
@@ -107,7 +109,7 @@ static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slo
     slot->rest = ((int64_t)slot->cells - 1 - drawn) * size;
 }
 
-static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t most, uint64_t token)
+static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t most, uint32_t token)
 {
     int64_t granted = *units < most ? *units : most;
     *units -= granted;

@@ -11,17 +11,19 @@
 /* A token holds a weight and a slot. Weight 0 marks the lead-in, the units just before a burst:
    they are not recorded, so that the burst finds no address that the fast copy warmed by
    speculation. */
-static inline uint64_t probe_token(uint64_t weight, unsigned slot)
+#define PROBE_MAX_WEIGHT (UINT32_MAX / 2 / EAR_SLOTS)
+
+static inline uint32_t probe_token(uint64_t weight, unsigned slot)
 {
-    return (weight * EAR_SLOTS + slot) * 2 + 1;
+    return ((uint32_t)weight * EAR_SLOTS + slot) * 2 + 1;
 }
 
-static inline uint64_t probe_token_weight(uint64_t token)
+static inline uint64_t probe_token_weight(uint32_t token)
 {
     return token / 2 / EAR_SLOTS;
 }
 
-static inline unsigned probe_token_slot(uint64_t token)
+static inline unsigned probe_token_slot(uint32_t token)
 {
     return token / 2 % EAR_SLOTS;
 }

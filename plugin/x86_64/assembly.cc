@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "plugin/x86_64/assembly.h"
+
+namespace ear
+{
+
+static tree string_tree(const char *text)
+{
+    return build_string(static_cast<unsigned>(strlen(text) + 1), text);
+}
+
+std::string low_half(const std::string &operand)
+{
+    return operand[0] == '%' ? "%k" + operand.substr(1) : operand;
+}
+
+std::string constant(uint64_t value)
+{
+    return "$" + std::to_string(static_cast<int64_t>(value));
+}
+
+std::string in_memory(Operand record)
+{
+    return std::string(record.label) + "+" + std::to_string(record.offset) + "(%%rip)";
+}
+
+std::string Assembly::add(vec<tree, va_gc> *&operands, const char *constraint, tree value)
+{
+    vec_safe_push(operands,
+                  build_tree_list(build_tree_list(NULL_TREE, string_tree(constraint)), value));
+    return "%" + std::to_string(count++);
+}
+
+std::string Assembly::output(const char *constraint, tree value)
+{
+    gcc_assert(!inputs);
+    return add(outputs, constraint, value);
+}
+
+std::string Assembly::input(const char *constraint, tree value)
+{
+    return add(inputs, constraint, unshare_expr(value));
+}
+
+std::string Assembly::scratch()
+{
+    return output("=&r", make_ssa_name(word_type()));
+}
+
+std::string Assembly::word_input(tree value)
+{
+    bool is_short = TREE_CODE(value) == INTEGER_CST && int_fits_type_p(value, integer_type_node);
+    return is_short ? constant(TREE_INT_CST_LOW(value)) : input("l", value);
+}
+
+std::string Assembly::state(size_t offset)
+{
+    std::string number = std::to_string(offset);
+    if (!flag_shlib)
+        return "%%fs:" EAR_STATE_SYMBOL "@tpoff+" + number;
+    if (state_base.empty()) {
+        state_base = scratch();
+        *this << "movq " EAR_STATE_SYMBOL "@gottpoff(%%rip)," + state_base;
+    }
+    return "%%fs:" + number + "(" + state_base + ")";
+}
+
+Assembly &Assembly::operator<<(const std::string &instruction)
+{
+    text += (text.empty() ? "" : ";") + instruction;
+    return *this;
+}
+
+/* The values go below the red zone. The hook's kind and operand are the bytes of the no-op that it
+   returns to. runtime/hook_x86_64.S is the other side. */
+void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
+                         const std::vector<std::string> &results)
+{
+    constexpr size_t word_size = 8, frame = 128 + 2 * word_size;
+    constexpr unsigned long_no_op = 0x841f0f;
+    *this << "lea -" + std::to_string(frame - word_size * values.size()) + "(%%rsp),%%rsp";
+    for (auto value = values.rbegin(); value != values.rend(); ++value)
+        *this << "pushq " + *value;
+    *this << "call __eartrace_hook"
+          << ".long " + std::to_string(long_no_op | unsigned(hook) << 24) + "," +
+                 (operand.label ? std::string(operand.label) + "-.+" : "") +
+                 std::to_string(operand.offset);
+    for (const std::string &result : results)
+        *this << "popq " + result;
+    *this << "lea " + std::to_string(frame - word_size * results.size()) + "(%%rsp),%%rsp";
+    has_hook = true;
+}
+
+void Assembly::begin_rare_path()
+{
+    *this << label("done") + ":"
+          << ".subsection 1" << label("rare") + ":";
+}
+
+void Assembly::end_rare_path()
+{
+    *this << "jmp " + label("done") << ".previous";
+}
+
+void Assembly::add_to(Code &code)
+{
+    vec<tree, va_gc> *clobbers = nullptr;
+    if (has_hook)
+        vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
+    if (ix86_asm_dialect == ASM_INTEL)
+        text = ".att_syntax noprefix;" + text + ";.intel_syntax noprefix";
+    gasm *statement = gimple_build_asm_vec(text.c_str(), inputs, outputs, clobbers, nullptr);
+    gimple_asm_set_volatile(statement, true);
+    for (tree operand : outputs)
+        SSA_NAME_DEF_STMT(TREE_VALUE(operand)) = statement;
+    code.add(statement);
+}
+
+} // namespace ear
