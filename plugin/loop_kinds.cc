@@ -124,8 +124,9 @@ std::vector<class loop *> LoopKinds::bounding_loops() const
 
 Counter LoopKinds::counter(const class loop *loop)
 {
-    while (of(loop).kind == LoopKind::small)
-        loop = loop_outer(loop);
+    /* Inlined recursion nests copies of one loop. Two slots serve, taken in turn. */
+    while (of(loop).kind == LoopKind::small || (of(loop).recurses && loop_depth(loop) > 1))
+        loop = of(loop).kind == LoopKind::small ? loop_outer(loop) : loop_outer(loop_outer(loop));
     if (!of(loop).counter)
         edit(loop).counter = Counter::next();
     return *of(loop).counter;

@@ -199,8 +199,12 @@ Operand add_region(const Region &region)
 
 Operand add_receiver(const Place &place)
 {
-    receivers.push_back(place);
-    return {receivers_label, (receivers.size() - 1) * sizeof(ear_place) + offsetof(ear_place, id)};
+    static std::map<std::tuple<std::string, std::string, unsigned>, size_t> indices;
+    auto [entry, is_new] =
+        indices.emplace(std::tie(place.name, place.file, place.line), receivers.size());
+    if (is_new)
+        receivers.push_back(place);
+    return {receivers_label, entry->second * sizeof(ear_place) + offsetof(ear_place, id)};
 }
 
 Operand heap_link(size_t offset)

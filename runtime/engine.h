@@ -40,7 +40,7 @@ struct ear_engine {
     /* The thread starts to record, changes selection, or (null) stops. The engine sets the
        countdowns of ear_state: one that needs no instrumented copy leaves them at EAR_NEVER. */
     void (*select)(struct ear_thread *thread, const struct ear_selection *selection);
-    /* A slot's countdown has run out, with `units` ready to run. */
+    /* A slot's countdown has run out, with `units` ready to run, in a region or not. */
     struct ear_grant (*grant)(struct ear_thread *thread, unsigned slot, int64_t units);
     /* Under wants_every_unit the token can be 0. */
     void (*access)(struct ear_thread *thread, uint32_t token, const struct ear_access *access);

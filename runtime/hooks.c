@@ -13,9 +13,7 @@ static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame,
 {
     int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : 1;
     struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
-    if (!thread->regions.current)
-        grant.units = EAR_NEVER;
-    else if (grant.units <= 0)
+    if (grant.units <= 0)
         grant = ear_run.engine->grant(thread, (unsigned)frame->return_address->operand, units);
 
     int64_t now = grant.units < units ? grant.units : units;

@@ -7,6 +7,7 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
+#define GRANTS_BEFORE_PAUSE 32
 #define RECENT_LINE_BITS 8
 /* No thread moves to another core in less. */
 #define SAME_CORE_TICKS 2000
@@ -18,6 +19,8 @@
 
 struct probe_thread {
     const struct ear_selection *selection;
+    uint32_t grants_outside;
+    bool is_paused;
     int64_t paused_countdown[EAR_SLOTS];
     struct probe_schedule schedule;
     struct probe_timer timer;
@@ -51,35 +54,46 @@ static void check_selection(struct ear_selection *selection, const char *source)
     selection->min_latency = (int32_t)timer_step;
 }
 
-/* Countdowns rest outside regions and carry on in the next one. */
 static void select_accesses(struct ear_thread *thread, const struct ear_selection *selection)
 {
     struct probe_thread *probe = probe_of(thread);
     struct ear_state *state = ear_state();
-    bool was_recording = probe->selection;
     probe->selection = selection;
+    probe->grants_outside = 0;
     state->wants_every_unit = selection && selection->period == 1;
+    if (!selection)
+        return;
 
-    if (!selection) {
-        state->unit = 0;
-        for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
-            if (was_recording)
-                probe->paused_countdown[slot] = state->countdown[slot];
-            state->countdown[slot] = EAR_NEVER;
-        }
-    } else if (selection->period != probe->schedule.period || !probe->schedule.spacing) {
+    bool restarts = selection->period != probe->schedule.period || !probe->schedule.spacing;
+    if (restarts)
         probe_schedule_restart(&probe->schedule, selection->period);
-        for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
-            state->countdown[slot] = EAR_ALWAYS;
-    } else if (!was_recording) {
-        for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
-            state->countdown[slot] = probe->paused_countdown[slot];
-    }
+    for (unsigned slot = 0; (restarts || probe->is_paused) && slot < EAR_SLOTS; slot++)
+        state->countdown[slot] = restarts ? EAR_ALWAYS : probe->paused_countdown[slot];
+    probe->is_paused = false;
 }
 
+/* The slot that asks has just reached what it drew, so it draws again. */
+static void pause_schedule(struct probe_thread *probe, unsigned asking)
+{
+    struct ear_state *state = ear_state();
+    for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
+        probe->paused_countdown[slot] = slot == asking ? EAR_ALWAYS : state->countdown[slot];
+        state->countdown[slot] = EAR_NEVER;
+    }
+    probe_give_up_stratum(&probe->schedule.slots[asking]);
+    probe->is_paused = true;
+}
+
+/* Between regions the schedule runs on, recording nothing, so that a brief region costs little to
+   enter. In a longer gap it pauses. */
 static struct ear_grant grant(struct ear_thread *thread, unsigned slot, int64_t units)
 {
-    return probe_schedule_grant(&probe_of(thread)->schedule, slot, units);
+    struct probe_thread *probe = probe_of(thread);
+    if (!probe->selection && !probe->is_paused &&
+        (!probe->schedule.spacing || ++probe->grants_outside > GRANTS_BEFORE_PAUSE))
+        pause_schedule(probe, slot);
+    return probe->is_paused ? (struct ear_grant){EAR_NEVER, 0}
+                            : probe_schedule_grant(&probe->schedule, slot, units);
 }
 
 static uint8_t count_new_lines(struct probe_thread *probe, uint64_t burst, uintptr_t address,

@@ -5,12 +5,13 @@
 #include "runtime/thread.h"
 
 #define BURST_ACCESSES 10
-#define THREAD_SAMPLES_PER_MS 22
+#define THREAD_SAMPLES_PER_MS 23
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
 /* A stratum holds at most this share of what its slot has seen, which bounds the error of a total
-   that ends inside one. */
+   that ends inside one. Long bursts cost more, and so get a larger share. */
 #define YOUNG_SHARE 16
+#define LONG_BURST_YOUNG_SHARE 4
 
 #define SPACING_SCALE 1024
 #define FIRST_SPACING (64 * SPACING_SCALE)
@@ -44,10 +45,8 @@ static uint64_t rough_square_root(uint64_t value)
 
 void probe_schedule_restart(struct probe_schedule *schedule, int32_t period)
 {
-    for (unsigned index = 0; index < EAR_SLOTS; index++) {
-        struct probe_slot *slot = &schedule->slots[index];
-        slot->skip = slot->lead = slot->take = slot->rest = 0;
-    }
+    for (unsigned index = 0; index < EAR_SLOTS; index++)
+        probe_give_up_stratum(&schedule->slots[index]);
     schedule->period = period;
     if (!schedule->spacing) {
         schedule->spacing = FIRST_SPACING;
@@ -81,7 +80,8 @@ static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot 
         return clamp(cells, 1, PROBE_MAX_WEIGHT);
     }
     uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
-    uint64_t most = slot->units_seen / YOUNG_SHARE;
+    uint64_t share = (uint64_t)2 * YOUNG_SHARE * BURST_ACCESSES / (slot->accesses | 1);
+    uint64_t most = slot->units_seen / clamp(share, LONG_BURST_YOUNG_SHARE, YOUNG_SHARE);
     slot->is_young = wanted > most;
     return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
 }
@@ -93,7 +93,6 @@ static void resize_cell(struct probe_slot *slot)
     uint32_t fitting = size ? size * BURST_ACCESSES / (slot->accesses | 1) : 4;
     slot->cell_size = (uint32_t)clamp((size + (uint32_t)clamp(fitting, 1, BURST_ACCESSES) + 1) / 2,
                                       1, BURST_ACCESSES);
-    slot->accesses = 0;
 }
 
 static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slot)
@@ -101,6 +100,7 @@ static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slo
     resize_cell(slot);
     int64_t size = slot->cell_size;
     slot->cells = choose_cells(schedule, slot);
+    slot->accesses = 0;
     int64_t drawn = (int64_t)probe_random(schedule, slot->cells);
     int64_t gap = slot->rest + drawn * size;
     slot->lead = gap < size / 2 + 1 ? gap : size / 2 + 1;
@@ -131,7 +131,7 @@ static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
               now);
     } else if (has_stalled) {
         steer(schedule, 0, now);
-        slot->skip = slot->lead = slot->take = slot->rest = 0;
+        probe_give_up_stratum(slot);
     }
 }
 

@@ -48,6 +48,11 @@ struct probe_schedule {
     uint64_t random;
 };
 
+static inline void probe_give_up_stratum(struct probe_slot *slot)
+{
+    slot->skip = slot->lead = slot->take = slot->rest = 0;
+}
+
 void probe_schedule_restart(struct probe_schedule *schedule, int32_t period);
 struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned slot,
                                       int64_t units);
