@@ -216,8 +216,9 @@ Operand heap_link(size_t offset)
 void write_bytes(FILE *assembly, const std::string &bytes)
 {
     fputs("\t.ascii \"", assembly);
-    for (unsigned char byte : bytes)
-        fprintf(assembly, ISPRINT(byte) && byte != '"' && byte != '\\' ? "%c" : "\\%03o", byte);
+    for (char byte : bytes)
+        fprintf(assembly, ISPRINT(byte) && byte != '"' && byte != '\\' ? "%c" : "\\%03o",
+                byte & 0xff);
     fputs("\"\n", assembly);
 }
 

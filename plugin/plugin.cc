@@ -145,31 +145,32 @@ void turn_off_lto()
 
 } // namespace ear
 
-int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running)
+int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
 {
     /* The full check would also compare configure options, which relocated compilers rewrite. */
-    if (strcmp(running->basever, gcc_version.basever) != 0) {
+    if (strcmp(version->basever, gcc_version.basever) != 0) {
         error("eartrace was built for GCC %s, but this is GCC %s; rebuild it with %<make GCC=...%> "
               "naming this compiler",
-              gcc_version.basever, running->basever);
+              gcc_version.basever, version->basever);
         return 1;
     }
-    if (plugin->argc > 0) {
-        error("eartrace takes no plugin arguments, but was given %qs", plugin->argv[0].key);
+    if (plugin_info->argc > 0) {
+        error("eartrace takes no plugin arguments, but was given %qs", plugin_info->argv[0].key);
         return 1;
     }
     if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
         return 0;
 
-    static plugin_info about{
-        EAR_VERSION, "Samples memory accesses; run the program, then earview-tui trace.ear"};
-    register_callback(plugin->base_name, PLUGIN_INFO, nullptr, &about);
+    static struct plugin_info about {
+        EAR_VERSION, "Samples memory accesses; run the program, then earview-tui trace.ear"
+    };
+    register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
     if (!ear::target_is_supported()) {
         warning(0, "eartrace needs 64-bit x86 and a small or medium code model; this file is not "
                    "instrumented");
         return 0;
     }
     ear::turn_off_lto();
-    ear::register_all(plugin->base_name);
+    ear::register_all(plugin_info->base_name);
     return 0;
 }

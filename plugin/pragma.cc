@@ -7,10 +7,12 @@
 #include "tree-iterator.h"
 
 /* Only the C and C++ compilers have these, and the plugin loads into the others too. */
+// NOLINTBEGIN(readability-redundant-declaration)
 [[gnu::weak]] void c_register_pragma(const char *, const char *, pragma_handler_1arg);
 [[gnu::weak]] cpp_ttype pragma_lex(tree *, location_t *);
 [[gnu::weak]] tree add_stmt(tree);
 [[gnu::weak]] stmt_tree current_stmt_tree();
+// NOLINTEND(readability-redundant-declaration)
 
 namespace ear
 {

@@ -25,7 +25,7 @@ static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame,
 
 static int64_t read_lane(const uint8_t *bytes, unsigned lane, unsigned size)
 {
-    int64_t value = (int8_t)bytes[(lane + 1) * size - 1];
+    int64_t value = (bytes[(lane + 1) * size - 1] ^ 0x80) - 0x80;
     for (unsigned byte = size - 1; byte-- > 0;)
         value = value * 256 + bytes[lane * size + byte];
     return value;

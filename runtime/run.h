@@ -47,6 +47,6 @@ static inline const char *ear_text_of(const void *record, ear_text text)
 }
 
 #define EAR_FOR_EACH_UNIT(unit, module)                                                            \
-    for (const struct ear_unit *unit = (module)->units; unit < (module)->units_end; unit++)
+    for (const struct ear_unit *(unit) = (module)->units; (unit) < (module)->units_end; (unit)++)
 
 #endif

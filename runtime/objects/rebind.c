@@ -36,12 +36,12 @@ static void visit_bindings(const struct dl_phdr_info *module, void (*visit)(cons
     static const int64_t tables[][2] = {{DT_RELA, DT_RELASZ}, {DT_JMPREL, DT_PLTRELSZ}};
     const Elf64_Sym *symbols = (const Elf64_Sym *)dynamic_entry(module, DT_SYMTAB, true);
     const char *names = (const char *)dynamic_entry(module, DT_STRTAB, true);
-    for (size_t table = 0; table < 2; table++) {
+    for (size_t table = 0; symbols && table < 2; table++) {
         const Elf64_Rela *entries =
             (const Elf64_Rela *)dynamic_entry(module, tables[table][0], true);
         size_t count = dynamic_entry(module, tables[table][1], false) / sizeof *entries;
         size_t first_with_symbol = table == 0 ? dynamic_entry(module, DT_RELACOUNT, false) : 0;
-        for (size_t index = first_with_symbol; index < count; index++) {
+        for (size_t index = first_with_symbol; entries && index < count; index++) {
             const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entries[index].r_info)];
             visit(&(struct binding){module, symbol, names + symbol->st_name,
                                     ELF64_R_TYPE(entries[index].r_info),

@@ -54,7 +54,7 @@ static inline void probe_give_up_stratum(struct probe_slot *slot)
 }
 
 void probe_schedule_restart(struct probe_schedule *schedule, int32_t period);
-struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned slot,
+struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned index,
                                       int64_t units);
 
 /* From 0 to `limit` - 1. */
