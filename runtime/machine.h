@@ -65,22 +65,16 @@ struct ear_timing {
     uint64_t start, end;
 };
 
-/* Times a read of `address`, or with a null one only the timer, when all earlier work is done. The
-   timed code lies in one cache line, so that fetching it is not timed. */
-static inline __attribute__((always_inline)) struct ear_timing ear_time_read(const void *address)
+/* Times a read of `address` when all earlier work is done. The timed code lies in one cache line,
+   so that fetching it is not timed. */
+static inline struct ear_timing ear_time_read(const void *address)
 {
     uint32_t start_low, start_high, end_low, end_high;
-#define EAR_TIMED(read)                                                                            \
-    __asm__ volatile(".p2align 5; lfence; rdtsc; lfence; mov %%eax, %0; mov %%edx, %1;" read       \
-                     "lfence; rdtsc"                                                               \
-                     : "=&r"(start_low), "=&r"(start_high), "=&a"(end_low), "=&d"(end_high)        \
-                     : "r"(address)                                                                \
-                     : "memory")
-    if (address)
-        EAR_TIMED("movzbl (%4), %%eax;");
-    else
-        EAR_TIMED("");
-#undef EAR_TIMED
+    __asm__ volatile(".p2align 5; lfence; rdtsc; lfence; mov %%eax, %0; mov %%edx, %1;"
+                     "movzbl (%4), %%eax; lfence; rdtsc"
+                     : "=&r"(start_low), "=&r"(start_high), "=&a"(end_low), "=&d"(end_high)
+                     : "r"(address)
+                     : "memory");
     return (struct ear_timing){(uint64_t)start_high << 32 | start_low,
                                (uint64_t)end_high << 32 | end_low};
 }

@@ -40,7 +40,7 @@ static struct probe_thread *probe_of(struct ear_thread *thread)
 
 static void start(void)
 {
-    timer_step = probe_measure_timer_step();
+    timer_step = probe_timer_start();
     ear_define_info_number("timer_step", timer_step);
 }
 

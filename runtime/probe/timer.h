@@ -27,7 +27,8 @@ struct probe probe_read(struct probe_timer *timer, const void *address);
 /* The ticks that timing nothing takes. */
 int64_t probe_timer_cost(const struct probe_timer *timer);
 
-/* The ticks by which the timer moves at once. Single samples resolve nothing finer. */
-uint32_t probe_measure_timer_step(void);
+/* Call it first. Returns the ticks by which the timer moves at once: single samples resolve
+   nothing finer. */
+uint32_t probe_timer_start(void);
 
 #endif
