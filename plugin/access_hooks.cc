@@ -3,6 +3,7 @@
 
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
+#include "plugin/receivers.h"
 #include "plugin/source_names.h"
 #include "plugin/machine.h"
 
@@ -102,6 +103,10 @@ bool names_itself(const Access &access)
 AccessName name_of(const Access &access, location_t location, location_t shown)
 {
     const AccessName *early = find_access_name(shown, access.is_store());
+    /* What a library's method does inside is shown as the object that it was called on. */
+    const Receiver *object = shown != location ? find_receiver(shown, object_channel) : nullptr;
+    if (!early && object && !object->name.empty())
+        return {object->name, ""};
     early = early ? early : find_access_name(location, access.is_store());
     /* A masked access borrows its location, perhaps from the other half of its statement. */
     if (!early && !access.reference)
@@ -120,6 +125,10 @@ Site describe(const Access &access, const Study &study)
     std::vector<Frame> frames = inline_frames(study.location);
     const Frame &shown = frames[user_frame(frames)];
     AccessName name = name_of(access, study.location, shown.location);
+
+    /* GCC has merged this access with those of neighbouring fields, under the location of one. */
+    if (name.field_size && access.site.size > name.field_size && !name.field.empty())
+        name.field = name.field.substr(0, name.field.rfind('.') + 1) + "*";
 
     Site site{place_at(name.expression, shown.location), function_name(shown.function), name.field,
               "", access.site};

@@ -6,7 +6,7 @@
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
 
-#include "plugin/source_names.h"
+#include "plugin/receivers.h"
 #include "plugin/machine.h"
 
 #include "calls.h"
@@ -39,14 +39,10 @@ struct Destination {
     const Receiver *leaving = nullptr; /* if the block leaves the function being compiled */
 };
 
-/* Follows the pointer outward through inlined wrappers. A library's are skipped. */
-Destination follow_outward(const std::vector<Frame> &frames, const Receiver *receiver)
+/* Follows a pointer outward through inlined wrappers, from the frame at `depth`. */
+Destination follow_outward(const std::vector<Frame> &frames, size_t depth, const Receiver *receiver)
 {
     Destination destination;
-    size_t depth = user_frame(frames);
-    if (depth > 0)
-        receiver = find_receiver(frames[depth].location, result_channel);
-
     while (receiver) {
         if (!receiver->name.empty())
             destination.place = place_at(receiver->name, frames[depth].location);
@@ -129,37 +125,47 @@ class Namer
     void name_blocks_of(gcall *call)
     {
         std::vector<Frame> frames = inline_frames(gimple_location(call));
-        const Frame &shown = frames[user_frame(frames)];
-        const Receiver *object = find_receiver(shown.location, object_channel);
-        tree callee = gimple_call_fndecl(call);
-        if (shown.is_library())
+        size_t depth = user_frame(frames);
+        if (frames[depth].is_library()) {
             hands_back_blocks = true;
-        else if (object && callee && DECL_IN_SYSTEM_HEADER(callee) &&
-                 !DECL_IS_OPERATOR_DELETE_P(callee))
-            name_storage(call, place_at(object->name, shown.location));
+            return;
+        }
+        const Receiver *object = find_receiver(frames[depth].location, object_channel);
+        tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
+        bool is_library = depth > 0 || (callee && DECL_IN_SYSTEM_HEADER(callee));
+        bool is_users_pointer = depth == 0 && result && POINTER_TYPE_P(TREE_TYPE(result));
+        if (object && !is_users_pointer && (is_library || result))
+            name_storage(call, follow_outward(frames, depth, object));
         else if (const std::vector<Receiver> *receivers = find_receivers(gimple_location(call)))
             for (const Receiver &receiver : *receivers)
                 if (receiver.channel != object_channel)
-                    name_after(call, receiver, frames);
+                    name_after(call, receiver.channel,
+                               follow_outward(
+                                   frames, depth,
+                                   depth > 0 ? find_receiver(frames[depth].location, result_channel)
+                                             : &receiver));
     }
 
-    /* What a library's container allocates during a call is called after the container. */
-    static void name_storage(gcall *call, const Place &container)
+    /* What a library allocates for an object is called after the object. */
+    void name_storage(gcall *call, const Destination &destination)
     {
-        if (gimple_call_tail_p(call))
+        hands_back_blocks |= destination.leaving != nullptr;
+        tree callee = gimple_call_fndecl(call);
+        if (!destination.place || gimple_call_tail_p(call) ||
+            (callee && DECL_IS_OPERATOR_DELETE_P(callee)))
             return;
         Code code(gimple_location(call));
-        store_state(code, fresh_block, word(static_cast<int64_t>(EAR_NO_FRESH_BLOCK)));
+        set_container(code, add_receiver(*destination.place));
         code.insert_before(call);
-        name_if_fresh(code, {NULL_TREE, false, add_receiver(container)});
+        set_container(code, std::nullopt);
         code.insert_after(call);
     }
 
-    void name_after(gcall *call, const Receiver &receiver, const std::vector<Frame> &frames)
+    void name_after(gcall *call, Channel channel, const Destination &destination)
     {
-        auto [place, leaving] = follow_outward(frames, &receiver);
+        const auto &[place, leaving] = destination;
         hands_back_blocks |= leaving != nullptr;
-        tree pointer = handover_value(call, receiver.channel);
+        tree pointer = handover_value(call, channel);
         if (!pointer || gimple_call_tail_p(call) || (!place && !leaving) ||
             !POINTER_TYPE_P(TREE_TYPE(pointer)) ||
             (TREE_CODE(pointer) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(pointer)))
@@ -169,7 +175,7 @@ class Namer
         bool is_bare = may_churn(call);
         if (is_bare)
             call_instead(call, code, load_bare_malloc(code));
-        Naming naming{code.value_of(pointer), receiver.channel != result_channel, std::nullopt};
+        Naming naming{code.value_of(pointer), channel != result_channel, std::nullopt};
         if (place)
             naming.receiver = add_receiver(*place);
         naming.is_returned = leaving && *leaving->passed_on == result_channel;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/counted_loop.h"
 
+#include "tree-ssa-loop-niter.h"
+
 namespace ear
 {
 
@@ -89,10 +91,22 @@ bool runs_toward_bound(tree_code comparison, int64_t step)
     return comparison == NE_EXPR || ((comparison == GT_EXPR || comparison == GE_EXPR) && step < 0);
 }
 
+/* Whether the code before the loop has made the test that would precede its first iteration, as
+   it has for most `for` loops and not for `do` loops. */
+bool is_guarded(class loop *loop, const CountedLoop &counted, gphi *variable, tree bound)
+{
+    tree start =
+        expand_simple_operations(PHI_ARG_DEF_FROM_EDGE(variable, loop_preheader_edge(loop)));
+    tree test = fold_build2(counted.comparison, boolean_type_node,
+                            fold_convert(TREE_TYPE(bound), start), expand_simple_operations(bound));
+    return counted.offset == counted.step &&
+           integer_onep(simplify_using_initial_conditions(loop, test));
+}
+
 std::optional<CountedLoop> match_side(class loop *loop, edge exit, bool bound_is_right)
 {
     gcond *condition = as_a<gcond *>(gsi_stmt(gsi_last_bb(exit->src)));
-    CountedLoop counted{exit, 0, 0, 0, gimple_cond_code(condition), bound_is_right};
+    CountedLoop counted{exit, 0, 0, 0, gimple_cond_code(condition), false, bound_is_right};
     tree tested = counted.tested(condition);
     if (!is_counter_type(tested) || !is_invariant(counted.bound(condition), loop))
         return std::nullopt;
@@ -114,6 +128,9 @@ std::optional<CountedLoop> match_side(class loop *loop, edge exit, bool bound_is
         !runs_toward_bound(counted.comparison, counted.step))
         return std::nullopt;
 
+    counted.may_start_past_bound =
+        counted.comparison != NE_EXPR &&
+        !is_guarded(loop, counted, test->variable, counted.bound(condition));
     for (auto at = gsi_start_phis(loop->header); at.phi() != test->variable; gsi_next(&at))
         counted.variable_index++;
     return counted;
@@ -163,6 +180,14 @@ tree CountedLoop::iterations(Code &code, tree start, tree bound) const
         span = code.compute(PLUS_EXPR, span, constant(type, extra));
     if (stride != 1)
         span = code.compute(TRUNC_DIV_EXPR, span, constant(type, stride));
+    if (may_start_past_bound) {
+        tree first = code.compute(PLUS_EXPR, from, constant(type, static_cast<uint64_t>(offset)));
+        tree repeats = build2(comparison, boolean_type_node, code.convert(TREE_TYPE(bound), first),
+                              unshare_expr(bound));
+        tree factor = code.convert(type, code.value_of(repeats));
+        span = code.compute(MULT_EXPR, code.compute(MINUS_EXPR, span, constant(type, 1)), factor);
+        span = code.compute(PLUS_EXPR, span, constant(type, 1));
+    }
     return code.convert(word_type(), span);
 }
 

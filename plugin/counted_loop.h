@@ -15,17 +15,17 @@ struct CountedLoop {
     unsigned variable_index; /* among the header's PHIs */
     int64_t offset, step;
     tree_code comparison;
+    bool may_start_past_bound;
     bool bound_is_right; /* its side in the exit's condition */
 
     tree tested(const gcond *condition) const;
     tree bound(const gcond *condition) const;
     void set_bound(gcond *condition, tree bound) const;
 
-    /* As a word. Nonsense if the first test is already well past the bound. */
+    /* As a word. */
     tree iterations(Code &code, tree start, tree bound) const;
 
-    /* A bound that stops the loop after `count` iterations, from 1 to iterations(). Whatever
-       iterations() gave, the loop does not run past `bound`. */
+    /* A bound that stops the loop after `count` iterations, from 1 to iterations(). */
     tree nearer_bound(Code &code, tree start, tree bound, tree count) const;
 };
 

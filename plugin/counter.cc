@@ -19,7 +19,7 @@ void Counter::count_off(Code &code, tree units) const
         count_off_slot(code, slot, units);
         return;
     }
-    /* Unsigned, since a count that is nonsense may overflow. */
+    /* Unsigned, since a loop may be 2^63 iterations long. */
     tree type = unsigned_type_for(word_type());
     tree left = code.convert(
         word_type(), code.compute(MINUS_EXPR, code.convert(type, held), code.convert(type, units)));

@@ -104,9 +104,8 @@ std::string Expressions::call_text(gcall *call, int depth) const
     std::string indices;
     for (unsigned index = 1; index < gimple_call_num_args(call); index++)
         indices += (index > 1 ? ", " : "") + text(gimple_call_arg(call, index), depth);
-    tree object = origin(gimple_call_arg(call, 0));
-    std::string element = TREE_CODE(object) == ADDR_EXPR ? text(TREE_OPERAND(object, 0), depth)
-                                                         : operand_text(object, depth);
+    std::string object = text(gimple_call_arg(call, 0), depth);
+    std::string element = object[0] == '&' ? object.substr(1) : bracketed(object);
     element += name[name.size() - 2] + indices + name.back();
     return POINTER_TYPE_P(gimple_call_return_type(call)) ? "&" + element : element;
 }
@@ -149,6 +148,9 @@ std::string Expressions::index_text(tree offset, int64_t element_size, int depth
 
     if (gassign *product = operation(offset, MULT_EXPR)) {
         tree factor = gimple_assign_rhs2(product);
+        /* The size of a variable-length row is a product too. */
+        if (element_size <= 0 && operation(gimple_assign_rhs1(product), MULT_EXPR))
+            return index_text(gimple_assign_rhs1(product), element_size, depth + 1);
         std::string index = text(gimple_assign_rhs1(product), depth + 1);
         if (TREE_CODE(factor) != INTEGER_CST || element_size <= 0 ||
             signed_value(factor) == element_size)
@@ -262,8 +264,13 @@ AccessName Expressions::name_access(tree reference) const
         base = TREE_OPERAND(base, 0);
     tree element = strip_array_types(TREE_TYPE(base));
     int64_t size = int_size_in_bytes(VECTOR_TYPE_P(element) ? TREE_TYPE(element) : element);
-    return {text(reference), field_name(reference),
-            size > 0 && size <= INT_MAX ? static_cast<unsigned>(size) : 0};
+    auto known = [](int64_t bytes) {
+        return bytes > 0 && bytes <= INT_MAX ? static_cast<unsigned>(bytes) : 0;
+    };
+    bool is_plain_field =
+        TREE_CODE(reference) == COMPONENT_REF && !DECL_BIT_FIELD_TYPE(TREE_OPERAND(reference, 1));
+    return {text(reference), field_name(reference), known(size),
+            is_plain_field ? known(int_size_in_bytes(TREE_TYPE(reference))) : 0};
 }
 
 } // namespace ear

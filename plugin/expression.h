@@ -17,6 +17,7 @@ bool is_temporary(tree value);
 struct AccessName {
     std::string expression, field;
     unsigned element_size = 0;
+    unsigned field_size = 0; /* 0 for an array */
 };
 
 class Expressions

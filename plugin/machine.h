@@ -55,7 +55,7 @@ void take_unit_back(Code &code, tree token, bool is_timed);
 
 /* A pointer that a call has handed back, and what to do if it is the fresh block. */
 struct Naming {
-    tree pointer;     /* null: whatever block is fresh */
+    tree pointer;
     bool is_indirect; /* it points to the pointer to the block */
     std::optional<Operand> receiver;
     /* The block stays fresh: as the function's result, or behind this parameter. */
@@ -64,6 +64,8 @@ struct Naming {
 };
 
 void name_if_fresh(Code &code, const Naming &naming);
+
+void set_container(Code &code, std::optional<Operand> receiver);
 
 /* Calls to these two skip the runtime's stand-ins, which cost three times as much, and keep small
    tags in line. The first two return the function to call. */

@@ -20,8 +20,6 @@
 /* Each loop counts in one of these slots, so that it can have a sampling rate of its own. */
 #define EAR_SLOTS 32
 #define EAR_NEVER ((int64_t)1 << 62)
-/* A countdown that has run out, even for a loop whose length is miscounted as negative. */
-#define EAR_ALWAYS (-EAR_NEVER)
 
 /* Any negative value that is not near MAP_FAILED would do. */
 #define EAR_NO_FRESH_BLOCK ((uint64_t)-4096)
@@ -45,9 +43,11 @@ struct ear_state {
     int64_t countdown[EAR_SLOTS];
     /* The engine's token for the unit that the instrumented copy is running; 0: not selected. */
     uint32_t unit;
+    /* The receiver for blocks that a library allocates now, on an object's behalf; 0: none. */
+    uint32_t container;
     /* A function runs its instrumented copy if it finds either of these set on entry. The first is
        the token that its caller has left for it to take. */
-    __attribute__((aligned(8))) uint32_t handed_unit;
+    uint32_t handed_unit;
     uint32_t wants_every_unit;
     /* The latest allocation, for as long as a caller may still name it: the block's address, or
        that of the pointer through which it was handed back. */

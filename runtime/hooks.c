@@ -11,13 +11,13 @@ static void *record_of(const struct ear_hook_note *note)
 
 static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
 {
-    int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : 1;
+    int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : EAR_NEVER;
     struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
     if (grant.units <= 0)
         grant = ear_run.engine->grant(thread, (unsigned)frame->return_address->operand, units);
 
     int64_t now = grant.units < units ? grant.units : units;
-    frame->first = grant.units > now ? grant.units - now : EAR_ALWAYS;
+    frame->first = grant.units - now;
     if (is_loop)
         frame->second = now;
     ear_state()->unit = grant.token;

@@ -16,7 +16,7 @@ struct TagAssembly : Assembly {
     {
         fresh_block = state(offsetof(ear_state, fresh_block));
         fresh_tag = state(offsetof(ear_state, fresh_tag));
-        pointer = naming.pointer ? input("l", naming.pointer) : "";
+        pointer = input("l", naming.pointer);
         parameter = naming.parameter ? input("r", naming.parameter) : "";
     }
 
@@ -43,12 +43,10 @@ struct TagAssembly : Assembly {
 
     void name_if_fresh(const Naming &naming)
     {
-        if (!naming.pointer)
-            *this << "cmpq $0," + fresh_block << "js " + label("stale");
-        else
-            *this << "mov " + pointer + "," + work << "sub " + fresh_block + "," + work
-                  << "cmp " + constant(naming.is_indirect ? 1 : EAR_FRESH_REACH) + "," + work
-                  << "jae " + label("stale");
+
+        *this << "mov " + pointer + "," + work << "sub " + fresh_block + "," + work
+              << "cmp " + constant(naming.is_indirect ? 1 : EAR_FRESH_REACH) + "," + work
+              << "jae " + label("stale");
         if (naming.receiver) {
             *this << "mov " + fresh_tag + "," + tag << "mov (" + tag + ")," + low_half(work)
                   << "and " + constant(EAR_TAG_RUNTIME_BITS) + "," + low_half(work);
@@ -80,6 +78,16 @@ void name_if_fresh(Code &code, const Naming &naming)
     assembly.take_pointers(naming);
     assembly.name_if_fresh(naming);
     assembly.add_to(code);
+}
+
+void set_container(Code &code, std::optional<Operand> receiver)
+{
+    Assembly assembly;
+    std::string id = receiver ? low_half(assembly.scratch()) : constant(0);
+    std::string container = assembly.state(offsetof(ear_state, container));
+    if (receiver)
+        assembly << "mov " + in_memory(*receiver) + "," + id;
+    (assembly << "movl " + id + "," + container).add_to(code);
 }
 
 tree load_bare_malloc(Code &code)

@@ -66,7 +66,7 @@ static void branch_on_flag(Code &code, const char *flag, const char *instruction
 
 void count_off_slot(Code &code, unsigned slot, tree units)
 {
-    branch_on_flag(code, "=@ccs", "subq ", units, countdown_offset(slot));
+    branch_on_flag(code, "=@ccb", "subq ", units, countdown_offset(slot));
 }
 
 tree ask_about_slot(Code &code, unsigned slot, tree iterations)

@@ -20,7 +20,7 @@ static inline void *add(void *block, size_t size)
     uint32_t *tag = ear_small_tag((uintptr_t)block);
     if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag, 0))
         return ear_begin_block(block, size, EAR_MEMORY_HEAP, 0);
-    *tag = ear_small_tag_value((uintptr_t)block, size);
+    *tag = ear_small_tag_value((uintptr_t)block, size) | ear_state()->container;
     ear_offer_block(block, tag);
     return block;
 }

@@ -138,6 +138,7 @@ static uint32_t object_of_block(struct ear_found_block block)
 
 void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver)
 {
+    receiver = receiver ? receiver : ear_state()->container;
     uint32_t *tag =
         block && ear_is_tracing() ? ear_add_block((uintptr_t)block, size, memory, receiver) : NULL;
     if (tag)

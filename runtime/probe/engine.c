@@ -68,7 +68,7 @@ static void select_accesses(struct ear_thread *thread, const struct ear_selectio
     if (restarts)
         probe_schedule_restart(&probe->schedule, selection->period);
     for (unsigned slot = 0; (restarts || probe->is_paused) && slot < EAR_SLOTS; slot++)
-        state->countdown[slot] = restarts ? EAR_ALWAYS : probe->paused_countdown[slot];
+        state->countdown[slot] = restarts ? 0 : probe->paused_countdown[slot];
     probe->is_paused = false;
 }
 
@@ -77,7 +77,7 @@ static void pause_schedule(struct probe_thread *probe, unsigned asking)
 {
     struct ear_state *state = ear_state();
     for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
-        probe->paused_countdown[slot] = slot == asking ? EAR_ALWAYS : state->countdown[slot];
+        probe->paused_countdown[slot] = slot == asking ? 0 : state->countdown[slot];
         state->countdown[slot] = EAR_NEVER;
     }
     probe_give_up_stratum(&probe->schedule.slots[asking]);
