@@ -204,13 +204,17 @@ void add_access_hooks(Code &code, gimple *statement)
 {
     for (const Access &access : find_accesses(statement)) {
 
+        Operand site = add_site(describe(access, studies[gimple_uid(statement)]));
+        if (tree byte = access.hook() == EAR_HOOK_ACCESS ? first_byte_of(access) : NULL_TREE) {
+            add_access_hook_at(code, site, byte);
+            continue;
+        }
         HookValues values{code.value_of(address_of(access))};
         if (access.bulk_size)
             values.second = code.value_of(access.bulk_size);
         else if (access.mask)
             values.second = code.value_of(spill_lanes(code, access));
-        add_hook(code, access.hook(), add_site(describe(access, studies[gimple_uid(statement)])),
-                 values);
+        add_hook(code, access.hook(), site, values);
     }
 }
 

@@ -125,16 +125,37 @@ void forget_taken_addresses()
     marked_globals.clear();
 }
 
+static void mark_addressable_for_now(tree base)
+{
+    if (DECL_P(base) && !TREE_ADDRESSABLE(base) && is_global_var(base))
+        marked_globals.push_back(base);
+    if (DECL_P(base))
+        TREE_ADDRESSABLE(base) = 1;
+}
+
+tree first_byte_of(const Access &access)
+{
+    tree reference = access.reference;
+    if (!reference || (TREE_CODE(reference) != MEM_REF && TREE_CODE(reference) != TARGET_MEM_REF))
+        return NULL_TREE;
+    tree base = TREE_OPERAND(reference, 0);
+    if (TREE_CODE(base) == ADDR_EXPR) {
+        base = TREE_OPERAND(base, 0);
+        if (!VAR_P(base) || DECL_THREAD_LOCAL_P(base))
+            return NULL_TREE;
+        mark_addressable_for_now(base);
+    }
+    tree byte = copy_node(reference);
+    TREE_TYPE(byte) = char_type_node;
+    return byte;
+}
+
 tree address_of(const Access &access)
 {
     if (access.pointer)
         return access.pointer;
     tree part = addressable_part(access.reference);
-    tree base = get_base_address(part);
-    if (DECL_P(base) && !TREE_ADDRESSABLE(base) && is_global_var(base))
-        marked_globals.push_back(base);
-    if (DECL_P(base))
-        TREE_ADDRESSABLE(base) = 1;
+    mark_addressable_for_now(get_base_address(part));
     tree address = TREE_CODE(part) == TARGET_MEM_REF ? tree_mem_ref_addr(ptr_type_node, part)
                                                      : build_fold_addr_expr(unshare_expr(part));
     return fold_build_pointer_plus_hwi(address, first_byte(access.reference));

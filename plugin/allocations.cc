@@ -155,7 +155,7 @@ class Namer
             (callee && DECL_IS_OPERATOR_DELETE_P(callee)))
             return;
         Code code(gimple_location(call));
-        set_container(code, add_receiver(*destination.place));
+        set_container(code, add_receiver(*destination.place, false));
         code.insert_before(call);
         set_container(code, std::nullopt);
         code.insert_after(call);
@@ -177,7 +177,7 @@ class Namer
             call_instead(call, code, load_bare_malloc(code));
         Naming naming{code.value_of(pointer), channel != result_channel, std::nullopt};
         if (place)
-            naming.receiver = add_receiver(*place);
+            naming.receiver = add_receiver(*place, leaving);
         naming.is_returned = leaving && *leaving->passed_on == result_channel;
         if (leaving && !naming.is_returned)
             naming.parameter = parameter_value(fn, leaving->parameter);

@@ -26,6 +26,9 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values = {}
 /* The same, returning the values as the hook left them. */
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values);
 
+/* The ACCESS hook for a byte in memory, which saves computing its address apart. */
+void add_access_hook_at(Code &code, Operand site, tree byte);
+
 /* Words of the thread's ear_state, by their offset. */
 tree load_state(Code &code, size_t offset);
 void store_state(Code &code, size_t offset, tree value);

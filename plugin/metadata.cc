@@ -21,7 +21,7 @@ constexpr char sites_label[] = ".Lear_sites", regions_label[] = ".Lear_regions",
 
 std::vector<Site> sites;
 std::vector<Region> regions;
-std::vector<Place> receivers;
+std::vector<std::pair<Place, bool>> receivers;
 std::unordered_set<size_t> used_heap_links;
 
 struct Global {
@@ -128,15 +128,15 @@ void write_site(RecordWriter &writer, const Site &site, const std::string &direc
 void write_records(FILE *assembly, const std::vector<Global> &globals)
 {
     RecordWriter writer(
-        assembly, globals.size() * sizeof(ear_global) + receivers.size() * sizeof(ear_place) +
+        assembly, globals.size() * sizeof(ear_global) + receivers.size() * sizeof(ear_receiver) +
                       regions.size() * sizeof(ear_region_site) + sites.size() * sizeof(ear_site));
     writer.label(globals_label);
     for (const Global &global : globals)
         write_global(writer, global);
 
     writer.label(receivers_label);
-    for (const Place &receiver : receivers) {
-        ear_place record = writer.place(receiver);
+    for (const auto &[place, passes_on] : receivers) {
+        ear_receiver record{writer.place(place), passes_on};
         writer.write(&record, sizeof record);
     }
 
@@ -197,14 +197,14 @@ Operand add_region(const Region &region)
     return region_operand((regions.size() - 1) * sizeof(ear_region_site));
 }
 
-Operand add_receiver(const Place &place)
+Operand add_receiver(const Place &place, bool passes_on)
 {
-    static std::map<std::tuple<std::string, std::string, unsigned>, size_t> indices;
+    static std::map<std::tuple<std::string, std::string, unsigned, bool>, size_t> indices;
     auto [entry, is_new] =
-        indices.emplace(std::tie(place.name, place.file, place.line), receivers.size());
+        indices.emplace(std::tie(place.name, place.file, place.line, passes_on), receivers.size());
     if (is_new)
-        receivers.push_back(place);
-    return {receivers_label, entry->second * sizeof(ear_place) + offsetof(ear_place, id)};
+        receivers.emplace_back(place, passes_on);
+    return {receivers_label, entry->second * sizeof(ear_receiver) + offsetof(ear_place, id)};
 }
 
 Operand heap_link(size_t offset)

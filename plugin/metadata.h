@@ -40,7 +40,7 @@ Operand add_region(const Region &region);
 Operand region_operand(size_t offset);
 
 /* Returns the place of its id. */
-Operand add_receiver(const Place &place);
+Operand add_receiver(const Place &place, bool passes_on);
 
 /* A member of this file's ear_heap_links. */
 Operand heap_link(size_t offset);

@@ -124,6 +124,12 @@ struct ear_region_site {
     uint32_t is_parallel;
 };
 
+/* An assignment that can name a heap block. */
+struct ear_receiver {
+    struct ear_place place;
+    uint32_t passes_on; /* a caller may give the block another name */
+};
+
 struct ear_global {
     struct ear_place place;
     uint64_t size;
@@ -140,11 +146,11 @@ struct ear_heap_links {
     uintptr_t release_any;       /* for a block whose tag has not been cleared */
 };
 
-/* One for each object file. A receiver is an assignment that can name a heap block. */
+/* One for each object file. */
 struct ear_unit {
     uint32_t abi_version;
     uint32_t receiver_count, region_count, global_count;
-    struct ear_place *receivers;
+    struct ear_receiver *receivers;
     struct ear_region_site *regions;
     struct ear_global *globals;
     struct ear_heap_links *heap_links;

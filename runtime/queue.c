@@ -104,7 +104,7 @@ void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access
     struct ear_sample *slot = &queue->samples[added % EAR_QUEUE_SIZE];
     *slot = *sample;
     slot->site = site_id(access);
-    slot->object = ear_object_at(thread, sample->address);
+    slot->object = ear_object_at(thread, slot->site, sample->address);
     slot->thread = thread->id;
     slot->region = thread->regions.current->id;
     slot->epoch = ear_epoch(thread);

@@ -44,7 +44,7 @@ static bool add_to_batch(struct ear_sample sample)
     totals.samples++;
     totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
     bool is_full = ear_sample_batch_add(batch, &sample);
-    is_full |= ++batch_rows >= SMALLEST_BATCH && batch_rows >= totals.samples / 16;
+    is_full |= ++batch_rows >= SMALLEST_BATCH && batch_rows >= totals.samples / 4;
     return !is_full || write_batch();
 }
 

@@ -71,6 +71,11 @@ Assembly &Assembly::operator<<(const std::string &instruction)
     return *this;
 }
 
+void Assembly::take_address(const std::string &memory, const std::string &target)
+{
+    opening = "lea {" + memory + "," + target + "|" + target + "," + memory + "};";
+}
+
 /* The values go below the red zone. The hook's kind and operand are the bytes of the no-op that it
    returns to. runtime/hook_x86_64.S is the other side. */
 void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
@@ -109,7 +114,8 @@ void Assembly::add_to(Code &code)
         vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
     if (ix86_asm_dialect == ASM_INTEL)
         text = ".att_syntax noprefix;" + text + ";.intel_syntax noprefix";
-    gasm *statement = gimple_build_asm_vec(text.c_str(), inputs, outputs, clobbers, nullptr);
+    gasm *statement =
+        gimple_build_asm_vec((opening + text).c_str(), inputs, outputs, clobbers, nullptr);
     gimple_asm_set_volatile(statement, true);
     for (tree operand : outputs)
         SSA_NAME_DEF_STMT(TREE_VALUE(operand)) = statement;

@@ -20,6 +20,8 @@ class Assembly
     std::string state(size_t offset);
 
     Assembly &operator<<(const std::string &instruction);
+    /* Comes before all else, since GCC writes a memory operand in the file's own syntax. */
+    void take_address(const std::string &memory, const std::string &target);
 
     /* A call that the compiler cannot see, so that it costs the fast copy no register and no
        frame. No value may be the stack pointer, or be addressed from it. */
@@ -37,7 +39,7 @@ class Assembly
   private:
     std::string add(vec<tree, va_gc> *&operands, const char *constraint, tree value);
 
-    std::string text, state_base;
+    std::string opening, text, state_base;
     vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr;
     int count = 0;
     bool has_hook = false;

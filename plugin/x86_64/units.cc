@@ -37,6 +37,15 @@ HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookVa
     return build_hook(code, hook, operand, values, true);
 }
 
+void add_access_hook_at(Code &code, Operand site, tree byte)
+{
+    Assembly assembly;
+    std::string address = assembly.output("=l", make_ssa_name(word_type()));
+    assembly.take_address(assembly.input("m", byte), address);
+    assembly.call_hook(EAR_HOOK_ACCESS, site, {address});
+    assembly.add_to(code);
+}
+
 tree load_state(Code &code, size_t offset)
 {
     Assembly assembly;

@@ -10,7 +10,7 @@
 static const unsigned granule_bits[LEVELS] = {EAR_SMALL_SIZE_BITS, 17, 23, EAR_ZONE_BITS};
 
 uint32_t *_Atomic ear_small_zones[EAR_ZONES];
-/* A zone's levels lie one after another. */
+/* In a zone, a level of N granules starts at entry N. */
 static struct ear_large_block *_Atomic large_zones[EAR_ZONES];
 static _Atomic size_t largest[LEVELS];
 
@@ -19,24 +19,16 @@ static size_t granules_in_zone(unsigned level)
     return (size_t)1 << (EAR_ZONE_BITS - granule_bits[level]);
 }
 
-static size_t level_start(unsigned level)
-{
-    size_t start = 0;
-    while (level-- > 0)
-        start += granules_in_zone(level);
-    return start;
-}
-
 static size_t zone_of(uintptr_t address)
 {
     return (address >> EAR_ZONE_BITS) % EAR_ZONES;
 }
 
-static struct ear_large_block *large_entry(unsigned level, uintptr_t address)
+static inline struct ear_large_block *large_entry(unsigned level, uintptr_t address)
 {
     struct ear_large_block *zone = atomic_load(&large_zones[zone_of(address)]);
-    return zone ? zone + level_start(level) +
-                      (address >> granule_bits[level]) % granules_in_zone(level)
+    return zone ? zone + granules_in_zone(level) +
+                      ((address >> granule_bits[level]) & (granules_in_zone(level) - 1))
                 : NULL;
 }
 
@@ -70,7 +62,7 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
          size > known && !atomic_compare_exchange_weak(&largest[level], &known, size);)
         ;
     open_zone((void *_Atomic *)&large_zones[zone_of(start)],
-              level_start(LEVELS) * sizeof(struct ear_large_block));
+              2 * granules_in_zone(0) * sizeof(struct ear_large_block));
     struct ear_large_block *block = large_entry(level, start);
     if (!block)
         return NULL;
@@ -83,7 +75,7 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     return &block->tag;
 }
 
-static struct ear_found_block small_block_in(uintptr_t granule)
+static inline struct ear_found_block small_block_in(uintptr_t granule)
 {
     const uint32_t *entry = ear_small_tag(granule);
     uint32_t tag = entry ? *entry : 0;
@@ -91,7 +83,7 @@ static struct ear_found_block small_block_in(uintptr_t granule)
     return (struct ear_found_block){start, tag % EAR_SMALL_LIMIT, tag, NULL};
 }
 
-static struct ear_found_block large_block_in(unsigned level, uintptr_t granule)
+static inline struct ear_found_block large_block_in(unsigned level, uintptr_t granule)
 {
     struct ear_large_block *block = large_entry(level, granule);
     size_t size = block ? atomic_load_explicit(&block->size, memory_order_acquire) : 0;
@@ -113,28 +105,42 @@ struct ear_found_block ear_block_starting_at(uintptr_t start)
     return (struct ear_found_block){0};
 }
 
-/* Level LEVELS stands for the small blocks. */
-static struct ear_found_block search_back(unsigned level, uintptr_t address)
+static struct ear_found_block if_holds(struct ear_found_block block, uintptr_t address)
 {
-    bool is_small = level == LEVELS;
-    size_t granule = is_small ? SMALL_GRANULE : (size_t)1 << granule_bits[level];
-    size_t reach = is_small ? EAR_SMALL_LIMIT : atomic_load(&largest[level]);
-    for (size_t back = 0; reach && back < reach + granule && back <= address; back += granule) {
-        struct ear_found_block block =
-            is_small ? small_block_in(address - back) : large_block_in(level, address - back);
+    return address - block.start < block.size ? block : (struct ear_found_block){0};
+}
+
+static struct ear_found_block search_small(uintptr_t address)
+{
+    uintptr_t lowest =
+        address > EAR_SMALL_LIMIT + SMALL_GRANULE ? address - EAR_SMALL_LIMIT : address;
+    if (!ear_small_tag(address) && !ear_small_tag(lowest))
+        return (struct ear_found_block){0};
+    for (uintptr_t granule = address; granule >= lowest && granule <= address;
+         granule -= SMALL_GRANULE) {
+        struct ear_found_block block = small_block_in(granule);
         if (block.size && block.start <= address)
-            return address - block.start < block.size ? block : (struct ear_found_block){0};
+            return if_holds(block, address);
+    }
+    return (struct ear_found_block){0};
+}
+
+static struct ear_found_block search_large(unsigned level, uintptr_t address)
+{
+    size_t granule = (size_t)1 << granule_bits[level], reach = atomic_load(&largest[level]);
+    for (size_t back = 0; reach && back < reach + granule && back <= address; back += granule) {
+        struct ear_found_block block = large_block_in(level, address - back);
+        if (block.size && block.start <= address)
+            return if_holds(block, address);
     }
     return (struct ear_found_block){0};
 }
 
 struct ear_found_block ear_find_block(uintptr_t address)
 {
-    struct ear_found_block block = {0};
-    if (ear_small_tag(address) || ear_small_tag(address - EAR_SMALL_LIMIT))
-        block = search_back(LEVELS, address);
+    struct ear_found_block block = search_small(address);
     for (unsigned level = 0; level < LEVELS && !block.size; level++)
-        block = search_back(level, address);
+        block = search_large(level, address);
     return block;
 }
 

@@ -159,8 +159,10 @@ static void load_receivers(struct ear_loaded_module *loaded, const struct ear_mo
     EAR_FOR_EACH_UNIT (unit, module)
         for (uint32_t index = 0; index < unit->receiver_count && last_number < MAX_RECEIVERS;
              index++) {
-            loaded->receivers[count++] = name_at(&unit->receivers[index]);
-            unit->receivers[index].id = ++last_number << EAR_RECEIVER_SHIFT;
+            struct ear_receiver *receiver = &unit->receivers[index];
+            loaded->receivers[count] = name_at(&receiver->place);
+            loaded->receivers[count++].is_final = !receiver->passes_on;
+            receiver->place.id = ++last_number << EAR_RECEIVER_SHIFT;
         }
     loaded->receiver_count = count;
 }

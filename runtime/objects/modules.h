@@ -12,8 +12,9 @@
 struct ear_name {
     const char *name, *file;
     uint32_t line;
+    bool is_final;           /* a block keeps this name */
     _Atomic uint32_t object; /* 0: not yet defined */
-    _Atomic uint32_t extents;
+    _Atomic uint32_t listed_blocks, extents;
     _Atomic size_t size;
 };
 

@@ -10,15 +10,18 @@
 #include "runtime/table.h"
 #include "runtime/thread.h"
 
-/* Of one receiver's sampled blocks, how many are listed in the trace. */
+/* Of one name's sampled blocks, how many are listed in the trace, and how many have an extent. */
 #define LISTED_SMALL_BLOCKS 64
 #define LISTED_LARGE_BLOCKS 1024
+#define FINAL_EXTENTS 16
+#define PROVISIONAL_EXTENTS 256
 
 /* Within this of the stack pointer, the stack is the likeliest owner. */
 #define NEAR_FRAMES (1u << 16)
 
-/* A large block that has been sampled. It has an object id of its own, which the trace joins to
-   others by name and origin: a wrapper may fill the block before its caller names it. */
+/* A large block that is followed to its end. A wrapper may fill a block before its caller names it,
+   so one whose name is not final gets an object id of its own, which is defined again with each
+   new name. Readers join objects by name and origin. */
 struct ear_extent {
     struct ear_extent *next;
     struct ear_found_block block; /* with the tag that it was last defined under */
@@ -71,13 +74,15 @@ static uint32_t object_with_block(struct ear_name *name, enum ear_memory memory,
 {
     uint32_t object = object_named(name, memory, module, size);
     struct ear_key key = {name, start, size};
-    if (name->extents >= LISTED_SMALL_BLOCKS || ear_table_find(key))
+    if (name->listed_blocks >=
+            (size < EAR_SMALL_LIMIT ? LISTED_SMALL_BLOCKS : LISTED_LARGE_BLOCKS) ||
+        ear_table_find(key))
         return object;
     struct ear_entry *listed = ear_allocate(sizeof *listed);
     if (listed) {
         listed->key = key;
         ear_table_add(listed);
-        name->extents++;
+        name->listed_blocks++;
         define_block(object, start, size, memory == EAR_MEMORY_HEAP ? ear_ticks() : 0, 0);
     }
     return object;
@@ -98,7 +103,7 @@ static struct ear_name *name_of(struct ear_found_block block)
 
 static void rename_extent(struct ear_extent *extent, uint32_t tag)
 {
-    if (extent->block.tag == tag)
+    if (extent->block.tag == tag || name_of(extent->block)->is_final)
         return;
     extent->block.tag = tag;
     define_object(extent->object, name_of(extent->block), ear_block_memory(extent->block), 0,
@@ -111,8 +116,12 @@ static struct ear_extent *new_extent(struct ear_found_block block)
     if (!extent)
         return NULL;
     uint64_t birth = block.large->birth_ticks;
-    *extent = (struct ear_extent){NULL, block, new_object_id(), birth ? birth : ear_ticks()};
-    define_object(extent->object, name_of(block), ear_block_memory(block), 0, block.size);
+    struct ear_name *name = name_of(block);
+    uint32_t object = name->is_final ? object_named(name, ear_block_memory(block), 0, block.size)
+                                     : new_object_id();
+    *extent = (struct ear_extent){NULL, block, object, birth ? birth : ear_ticks()};
+    if (!name->is_final)
+        define_object(object, name, ear_block_memory(block), 0, block.size);
     if (!atomic_compare_exchange_strong(&block.large->extent, &first, extent))
         return first;
     define_block(extent->object, block.start, block.size, extent->first_ticks, 0);
@@ -125,7 +134,7 @@ static uint32_t object_of_block(struct ear_found_block block)
     struct ear_extent *extent = block.large ? block.large->extent : NULL;
     if (!extent) {
         struct ear_name *name = name_of(block);
-        if (block.large && name->extents < LISTED_LARGE_BLOCKS) {
+        if (block.large && name->extents < (name->is_final ? FINAL_EXTENTS : PROVISIONAL_EXTENTS)) {
             name->extents++;
             extent = new_extent(block);
         }
@@ -164,44 +173,38 @@ void ear_finish_objects(void)
             rename_extent(extent, extent->block.large->tag);
 }
 
-static uint32_t recall(const struct ear_thread_objects *objects, uintptr_t address)
+static bool still_holds(const struct ear_recent_object *recent, uintptr_t address)
 {
-    for (const struct ear_recent_object *recent = objects->recent;
-         recent < objects->recent + EAR_RECENT_OBJECTS; recent++) {
-        if (address - recent->start >= recent->size)
-            continue;
-        const struct ear_extent *extent = recent->extent;
-        if (!extent ? recent->module->is_loaded
-                    : extent->block.large->extent == extent &&
-                          extent->block.large->tag == extent->block.tag)
-            return recent->object;
-    }
-    return 0;
+    const struct ear_found_block *block = &recent->block;
+    if (address - block->start >= block->size)
+        return false;
+    if (!block->large)
+        return recent->module->is_loaded;
+    return block->large->size == block->size && block->large->start == block->start &&
+           block->large->tag == block->tag && block->large->extent == recent->extent;
 }
 
 /* Mappings are not remembered, since an allocator may carve blocks from them. */
-static uint32_t object_of_heap(struct ear_thread_objects *objects, uintptr_t address)
+static uint32_t object_of_heap(struct ear_recent_object *recent, uintptr_t address)
 {
     struct ear_found_block block = ear_find_block(address);
     uint32_t object = block.size ? object_of_block(block) : 0;
-    const struct ear_extent *extent = block.large ? block.large->extent : NULL;
-    if (extent && ear_block_memory(block) == EAR_MEMORY_HEAP)
-        objects->recent[objects->next_recent++ % EAR_RECENT_OBJECTS] = (struct ear_recent_object){
-            extent->block.start, extent->block.size, extent->object, .extent = extent};
+    if (block.large && ear_block_memory(block) == EAR_MEMORY_HEAP)
+        *recent = (struct ear_recent_object){block, block.large->extent, NULL, object};
     return object;
 }
 
-static uint32_t remember(struct ear_thread_objects *objects, struct ear_loaded_module *module,
+static uint32_t remember(struct ear_recent_object *recent, struct ear_loaded_module *module,
                          struct ear_variable *variable, enum ear_memory memory, uintptr_t start)
 {
     uint32_t object = object_with_block(&variable->name, memory, module->id, start, variable->size);
-    objects->recent[objects->next_recent++ % EAR_RECENT_OBJECTS] =
-        (struct ear_recent_object){start, variable->size, object, .module = module};
+    *recent =
+        (struct ear_recent_object){{.start = start, .size = variable->size}, NULL, module, object};
     return object;
 }
 
 /* A library's variable can lie in the executable, so each module is asked. */
-static uint32_t object_of_variable(struct ear_thread_objects *objects, uintptr_t address)
+static uint32_t object_of_variable(struct ear_recent_object *recent, uintptr_t address)
 {
     uintptr_t thread_pointer = (uintptr_t)ear_thread_pointer();
     for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
@@ -209,10 +212,10 @@ static uint32_t object_of_variable(struct ear_thread_objects *objects, uintptr_t
             continue;
         struct ear_variable *variable = ear_find_variable(&module->globals, address);
         if (variable)
-            return remember(objects, module, variable, EAR_MEMORY_GLOBAL, variable->start);
+            return remember(recent, module, variable, EAR_MEMORY_GLOBAL, variable->start);
         variable = ear_find_variable(&module->thread_locals, address - thread_pointer);
         if (variable)
-            return remember(objects, module, variable, EAR_MEMORY_THREAD_LOCAL,
+            return remember(recent, module, variable, EAR_MEMORY_THREAD_LOCAL,
                             thread_pointer + variable->start);
     }
     return 0;
@@ -246,16 +249,18 @@ void ear_note_stack(struct ear_thread *thread, bool is_main)
     objects->stack_high = high;
 }
 
-uint32_t ear_object_at(struct ear_thread *thread, uintptr_t address)
+uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address)
 {
-    struct ear_thread_objects *objects = &thread->objects;
-    uint32_t object = recall(objects, address);
+    struct ear_recent_object *recent = &thread->objects.recent[site % EAR_RECENT_OBJECTS];
+    if (still_holds(recent, address))
+        return recent->object;
     /* Before stacks, since thread-local variables lie in them. */
-    if (object || (object = object_of_variable(objects, address)))
+    uint32_t object = object_of_variable(recent, address);
+    if (object)
         return object;
     bool is_in_own_frames = address - (uintptr_t)&object < NEAR_FRAMES;
     if ((is_in_own_frames && (object = object_of_stack(thread, address))) ||
-        (object = object_of_heap(objects, address)))
+        (object = object_of_heap(recent, address)))
         return object;
 
     struct ear_loaded_module *module = ear_module_at(address);

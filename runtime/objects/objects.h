@@ -8,17 +8,16 @@
 #include "runtime/objects/modules.h"
 #include "runtime/run.h"
 
-#define EAR_RECENT_OBJECTS 8
+#define EAR_RECENT_OBJECTS 256
 
 struct ear_thread;
 
-/* Holds for as long as its extent, or without one its module, does. */
+/* Holds for as long as its large block is unchanged, or without one its module is loaded. */
 struct ear_recent_object {
-    uintptr_t start;
-    size_t size;
-    uint32_t object;
+    struct ear_found_block block;
     const struct ear_extent *extent;
     const struct ear_loaded_module *module;
+    uint32_t object;
 };
 
 struct ear_thread_objects {
@@ -27,8 +26,7 @@ struct ear_thread_objects {
     struct ear_name stack;
     char stack_name[32];
 
-    struct ear_recent_object recent[EAR_RECENT_OBJECTS];
-    unsigned next_recent;
+    struct ear_recent_object recent[EAR_RECENT_OBJECTS]; /* by site */
 };
 
 /* Call it on the thread itself. */
@@ -44,7 +42,7 @@ static inline void ear_note_stack_depth(struct ear_thread_objects *objects, uint
 }
 
 /* 0 if the address is in nothing known. */
-uint32_t ear_object_at(struct ear_thread *thread, uintptr_t address);
+uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address);
 
 /* Enters a new block, and lets compiled code name it. Returns `block`, which may be null. */
 void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver);

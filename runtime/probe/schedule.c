@@ -8,10 +8,13 @@
 #define THREAD_SAMPLES_PER_MS 23
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
-/* A stratum holds at most this share of what its slot has seen, which bounds the error of a total
-   that ends inside one. Long bursts cost more, and so get a larger share. */
-#define YOUNG_SHARE 16
-#define LONG_BURST_YOUNG_SHARE 4
+/* A stratum holds at most one part in this many of what its slot has seen, which bounds the error
+   of a total that ends inside one. Such young slots are sampled on top of the steered rate, so once
+   they have used up their allowance they get fewer parts. */
+#define YOUNG_PARTS 16
+#define THRIFTY_PARTS 4
+#define YOUNG_ALLOWANCE 6000 /* samples */
+#define YOUNG_ALLOWANCE_PER_MS 4
 
 #define SPACING_SCALE 1024
 #define FIRST_SPACING (64 * SPACING_SCALE)
@@ -80,8 +83,9 @@ static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot 
         return clamp(cells, 1, PROBE_MAX_WEIGHT);
     }
     uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
-    uint64_t share = (uint64_t)2 * YOUNG_SHARE * BURST_ACCESSES / (slot->accesses | 1);
-    uint64_t most = slot->units_seen / clamp(share, LONG_BURST_YOUNG_SHARE, YOUNG_SHARE);
+    uint64_t parts = schedule->young_samples < YOUNG_ALLOWANCE ? YOUNG_PARTS : THRIFTY_PARTS;
+    parts = clamp(parts * 2 * BURST_ACCESSES / (slot->accesses | 1), 1, parts);
+    uint64_t most = slot->units_seen / parts;
     slot->is_young = wanted > most;
     return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
 }
@@ -117,6 +121,15 @@ static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t m
     return (struct ear_grant){granted, token};
 }
 
+static void charge_young(struct probe_schedule *schedule, uint64_t samples, uint64_t now)
+{
+    uint64_t milliseconds = (now - schedule->allowance_ticks) / ear_run.ticks_per_ms;
+    uint64_t earned = clamp(milliseconds * YOUNG_ALLOWANCE_PER_MS, 0, schedule->young_samples);
+    schedule->allowance_ticks += milliseconds * ear_run.ticks_per_ms;
+    schedule->young_samples =
+        clamp(schedule->young_samples - earned + samples, 0, YOUNG_ALLOWANCE + samples);
+}
+
 /* After a stall the stratum is given up. When that happens does not depend on its draw. */
 static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
 {
@@ -124,6 +137,7 @@ static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
     bool has_stalled = now - schedule->granted_ticks > STALL_MS * ear_run.ticks_per_ms;
     schedule->granted_ticks = now;
     if (slot->take == 0) {
+        charge_young(schedule, slot->is_young ? slot->accesses : 0, now);
         steer(schedule,
               slot->is_young   ? 0
               : slot->accesses ? slot->accesses

@@ -42,9 +42,10 @@ struct probe_slot {
 /* One thread's. Starts zeroed. */
 struct probe_schedule {
     struct probe_slot slots[EAR_SLOTS];
-    int32_t period;   /* 0: adaptive */
-    uint64_t spacing; /* see choose_cells */
-    uint64_t steered_ticks, granted_ticks;
+    int32_t period;         /* 0: adaptive */
+    uint64_t spacing;       /* see choose_cells */
+    uint64_t young_samples; /* less what time has earned back */
+    uint64_t steered_ticks, granted_ticks, allowance_ticks;
     uint64_t random;
 };
 
