@@ -5,7 +5,7 @@
 #include "runtime/thread.h"
 
 #define BURST_ACCESSES 10
-#define THREAD_SAMPLES_PER_MS 23
+#define THREAD_SAMPLES_PER_MS 25
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
 /* A stratum holds at most one part in this many of what its slot has seen, which bounds the error

@@ -21,7 +21,7 @@ static char *describe_share(struct value share, const char *whole, const char *e
 
 char *describe_coverage(const struct trace *trace)
 {
-    char *covered = describe_share(covered_share(trace), "the run", "measured");
+    char *covered = describe_share(covered_share(trace), "the run", "estimated");
     char *unseen = describe_share(unseen_share(trace), "that", "estimated");
     char *text = xasprintf("Covered: %s; in unseen code: %s", covered, unseen);
     free(covered);
