@@ -4,13 +4,14 @@
 # Settings: KERNELS, LEVELS, ROUNDS (runs of each binary), PLACEMENTS.
 #
 # Where a loop falls in a cache line can move its speed by half, so each side is built with its
-# functions at several offsets from a 64-byte boundary. A third side, the control, is the plain
-# code at other offsets again: its ratio shows what noise and placement do on their own.
+# functions at every eighth offset from a 64-byte boundary, which is as finely as GCC aligns loops.
+# A third side, the control, is the plain code at other offsets again: its ratio shows what noise
+# and placement do on their own.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-rounds=${ROUNDS:-2}
-placements=${PLACEMENTS:-0 16 32 48}
+rounds=${ROUNDS:-1}
+placements=${PLACEMENTS:-0 8 16 24 32 40 48 56}
 sides=(plain traced control)
 
 # The padding lies before each function's entry, and is never executed.
@@ -18,7 +19,7 @@ build() {
     local side=$1 offset=$2 flags sources
     read -ra flags <<<"$(level_flags "$level")"
     read -ra sources <<<"$(kernel_sources "$kernel")"
-    [[ $side != control ]] || offset=$((offset + 8))
+    [[ $side != control ]] || offset=$((offset + 4))
     compile "$side" "${flags[@]}" -falign-functions=64 \
         -fpatchable-function-entry="$offset,$offset" "${sources[@]}" -o "$work/$side-$2"
 }
