@@ -84,12 +84,30 @@ enum ear_table {
        store bit): SAMPLES, ACCESSES, TIMED_ACCESSES, LATENCY_SUM, NEW_LINES, ADDRESS, LAST_ADDRESS
      */
     EAR_TABLE_SUMS,
-    /* Counted rather than sampled, with the keys of SUMS: ACCESSES and the MISSES columns. Rows
-       add up, and take the place of the estimates for the columns that they have. */
+    /* Counted rather than sampled, with the keys of SUMS: ACCESSES, the MISSES and STREAMED
+       columns, PAGE_WALKS, USED_BYTES. Rows add up, and take the place of the estimates for the
+       columns that they have. */
     EAR_TABLE_TOTALS,
     /* No rows. The last chunk of a run that ended normally. */
-    EAR_TABLE_END
+    EAR_TABLE_END,
+    /* SITE, OBJECT, SIZE, ACCESSES: the estimated accesses that hit in a thread's fully associative
+       LRU cache of SIZE bytes, but not in one of half that. SIZE 0: first uses, which hit in none.
+       Rows add up. Accesses that no row counts hit in a cache of EAR_SMALLEST_CURVE_SIZE. */
+    EAR_TABLE_REUSE,
+    /* OBJECT, CONFLICTS, LINE_CONFLICTS. Rows add up. */
+    EAR_TABLE_CONFLICTS,
+    /* OBJECT, THREAD, OTHER_THREAD (the higher id), LINES (that both touched), WRITTEN_LINES (those
+       of them that either wrote). Rows add up. */
+    EAR_TABLE_SHARING,
+    /* ADDRESS (of a line), THREAD, FLAGS (the store bit), SITE, OBJECT, EPOCH, BYTES, ACCESSES,
+       EPOCHS. A line is contended in an epoch if one thread wrote it and another touched it. The
+       rows of a line say what each thread did in EPOCH, the one where it was most contended; EPOCHS
+       is the number in which it was. SITE and OBJECT are those of the first such access. */
+    EAR_TABLE_CONTENTION,
+    /* ADDRESS, SIZE, OBJECT, THREAD, SITE, REGION: a run of pages, and what first touched them. */
+    EAR_TABLE_FIRST_TOUCH
 };
+#define EAR_SMALLEST_CURVE_SIZE 4096
 
 /* The numbers are part of the format: add at the end. */
 enum ear_column_id {
@@ -136,7 +154,20 @@ enum ear_column_id {
     EAR_COLUMN_L1_MISSES,
     EAR_COLUMN_L2_MISSES,
     EAR_COLUMN_LLC_MISSES,
-    EAR_COLUMN_TLB_MISSES,
+    EAR_COLUMN_TLB_MISSES, /* in the first level */
+    EAR_COLUMN_PAGE_WALKS, /* missed the second level too */
+    /* The misses of each level that a stride prefetcher would hide. */
+    EAR_COLUMN_L1_STREAMED,
+    EAR_COLUMN_L2_STREAMED,
+    EAR_COLUMN_LLC_STREAMED,
+    EAR_COLUMN_USED_BYTES, /* of the lines that the L1 misses fetched, before they left L1 */
+    EAR_COLUMN_CONFLICTS,
+    EAR_COLUMN_LINE_CONFLICTS,
+    EAR_COLUMN_OTHER_THREAD,
+    EAR_COLUMN_LINES,
+    EAR_COLUMN_WRITTEN_LINES,
+    EAR_COLUMN_BYTES, /* a bit for each 64th of a line, lowest address first */
+    EAR_COLUMN_EPOCHS,
     EAR_COLUMN_LIMIT
 };
 
