@@ -35,7 +35,7 @@ uint64_t ear_output_size(void)
 }
 
 /* Null outside a parallel job. */
-static const char *rank(void)
+const char *ear_rank(void)
 {
     static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
     const char *value = NULL;
@@ -60,7 +60,7 @@ static bool append_field(char letter)
     if (letter == 'p')
         snprintf(text, sizeof text, "%d", getpid());
     else if (letter == 'r')
-        snprintf(text, sizeof text, "%s", rank() ? rank() : "0");
+        snprintf(text, sizeof text, "%s", ear_rank() ? ear_rank() : "0");
     else if (letter == 'h')
         gethostname(text, sizeof text - 1);
     return append(text, strlen(text));
@@ -135,7 +135,7 @@ static int create(void)
 bool ear_output_open(void)
 {
     const char *pattern = ear_settings.output ? ear_settings.output : "trace.ear";
-    bool needs_rank = rank() && !strstr(pattern, "%r") && !strstr(pattern, "%p") &&
+    bool needs_rank = ear_rank() && !strstr(pattern, "%r") && !strstr(pattern, "%p") &&
                       strncmp(pattern, "/dev/", 5) != 0;
     int opened = choose_name(pattern, needs_rank ? "r" : "") ? create() : -1;
     if (opened < 0 && errno == EBUSY)

@@ -20,4 +20,7 @@ bool ear_output_close(void);
 const char *ear_output_name(void);
 uint64_t ear_output_size(void);
 
+/* The MPI rank that the launcher gave this process, or NULL. */
+const char *ear_rank(void);
+
 #endif

@@ -41,6 +41,8 @@ void ear_describe_run(void)
     ear_define_info("latency_unit", ear_run.engine->latency_unit);
     ear_define_info("event",
                     ear_event_names[set->event == EAR_UNSET ? EAR_EVENT_DATA : set->event]);
+    if (ear_rank())
+        ear_define_info("rank", ear_rank());
     ear_define_info_number("pid", (uint64_t)getpid());
     ear_define_info_number("start_time", (uint64_t)time(NULL));
     ear_define_info_number("line_size", EAR_LINE_SIZE);

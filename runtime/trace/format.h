@@ -81,8 +81,8 @@ enum ear_table {
        The rows of one thread are in time order. */
     EAR_TABLE_SAMPLES,
     /* The SAMPLES chunk just before it, summed by SITE, OBJECT, THREAD, REGION and FLAGS (the
-       store bit): SAMPLES, ACCESSES, TIMED_ACCESSES, LATENCY_SUM, NEW_LINES, ADDRESS, LAST_ADDRESS
-     */
+       store bit): SAMPLES, ACCESSES, TIMED_ACCESSES, LATENCY_SUM, NEW_LINES, ADDRESS, LAST_ADDRESS,
+       and the MISSES and PAGE_WALKS that LEVEL and TLB show (-1: no sample of the row knows). */
     EAR_TABLE_SUMS,
     /* Counted rather than sampled, with the keys of SUMS: ACCESSES, the MISSES and STREAMED
        columns, PAGE_WALKS, USED_BYTES. Rows add up, and take the place of the estimates for the
@@ -105,7 +105,11 @@ enum ear_table {
        is the number in which it was. SITE and OBJECT are those of the first such access. */
     EAR_TABLE_CONTENTION,
     /* ADDRESS, SIZE, OBJECT, THREAD, SITE, REGION: a run of pages, and what first touched them. */
-    EAR_TABLE_FIRST_TOUCH
+    EAR_TABLE_FIRST_TOUCH,
+    /* ID (key), RANK. Only in a merged trace, where the tables from SAMPLES on have a PROCESS. */
+    EAR_TABLE_PROCESSES,
+    /* As SUMS, for samples that a merge left out. Rows add up. */
+    EAR_TABLE_SUMMARY
 };
 #define EAR_SMALLEST_CURVE_SIZE 4096
 
@@ -168,6 +172,8 @@ enum ear_column_id {
     EAR_COLUMN_WRITTEN_LINES,
     EAR_COLUMN_BYTES, /* a bit for each 64th of a line, lowest address first */
     EAR_COLUMN_EPOCHS,
+    EAR_COLUMN_PROCESS,
+    EAR_COLUMN_RANK,
     EAR_COLUMN_LIMIT
 };
 
@@ -213,5 +219,13 @@ enum ear_level {
 enum ear_snoop { EAR_SNOOP_UNKNOWN, EAR_SNOOP_NONE, EAR_SNOOP_CLEAN, EAR_SNOOP_MODIFIED };
 
 enum ear_tlb { EAR_TLB_UNKNOWN, EAR_TLB_HIT, EAR_TLB_SECOND_LEVEL, EAR_TLB_WALK };
+
+/* X(column of SUMS, its member, column of SAMPLES, its member, the least value that is a miss) */
+#define EAR_SAMPLED_MISSES(X)                                                                      \
+    X(L1_MISSES, l1_misses, LEVEL, level, EAR_LEVEL_FILL_BUFFER)                                   \
+    X(L2_MISSES, l2_misses, LEVEL, level, EAR_LEVEL_L3)                                            \
+    X(LLC_MISSES, llc_misses, LEVEL, level, EAR_LEVEL_REMOTE_CACHE)                                \
+    X(TLB_MISSES, tlb_misses, TLB, tlb, EAR_TLB_SECOND_LEVEL)                                      \
+    X(PAGE_WALKS, page_walks, TLB, tlb, EAR_TLB_WALK)
 
 #endif

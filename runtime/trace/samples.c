@@ -37,7 +37,12 @@
     X(LATENCY_SUM, latency_sum, PLAIN)                                                             \
     X(NEW_LINES, new_lines, PLAIN)                                                                 \
     X(ADDRESS, address, PLAIN)                                                                     \
-    X(LAST_ADDRESS, last_address, PLAIN)
+    X(LAST_ADDRESS, last_address, PLAIN)                                                           \
+    X(L1_MISSES, l1_misses, PLAIN)                                                                 \
+    X(L2_MISSES, l2_misses, PLAIN)                                                                 \
+    X(LLC_MISSES, llc_misses, PLAIN)                                                               \
+    X(TLB_MISSES, tlb_misses, PLAIN)                                                               \
+    X(PAGE_WALKS, page_walks, PLAIN)
 
 /* The spare line keeps a row's cells in different cache sets. */
 #define DECLARE_COLUMN(column, member, coding) int64_t member[EAR_MAX_ROWS + 8];
@@ -85,6 +90,10 @@ struct ear_sample_batch *ear_sample_batch_init(void *memory, uint64_t optional_c
     if (!(optional_columns & EAR_COLUMN_BIT(EAR_COLUMN_LATENCY)))
         batch->sum_columns &=
             ~(EAR_COLUMN_BIT(EAR_COLUMN_TIMED_ACCESSES) | EAR_COLUMN_BIT(EAR_COLUMN_LATENCY_SUM));
+#define DROP_UNKNOWABLE(column, member, source, source_member, least)                              \
+    if (!(optional_columns & EAR_COLUMN_BIT(EAR_COLUMN_##source)))                                 \
+        batch->sum_columns &= ~EAR_COLUMN_BIT(EAR_COLUMN_##column);
+    EAR_SAMPLED_MISSES(DROP_UNKNOWABLE)
     empty(batch);
     return batch;
 }
@@ -109,6 +118,8 @@ static uint32_t sum_row(struct sum_table *sums, const struct ear_sample *sample)
     sums->index[slot] = (uint16_t)(row + 1);
 #define CLEAR_CELL(column, member, coding) sums->member[row] = 0;
     SUM_COLUMNS(CLEAR_CELL)
+#define MARK_UNKNOWN(column, member, source, source_member, least) sums->member[row] = -1;
+    EAR_SAMPLED_MISSES(MARK_UNKNOWN)
     sums->site[row] = sample->site;
     sums->object[row] = sample->object;
     sums->thread[row] = sample->thread;
@@ -116,6 +127,15 @@ static uint32_t sum_row(struct sum_table *sums, const struct ear_sample *sample)
     sums->flags[row] = store;
     sums->address[row] = sums->last_address[row] = (int64_t)sample->address;
     return row;
+}
+
+static void add_misses(struct sum_table *sums, uint32_t row, const struct ear_sample *sample)
+{
+#define ADD_MISS(column, member, source, source_member, least)                                     \
+    if (sample->source_member)                                                                     \
+        sums->member[row] += (sums->member[row] < 0) +                                             \
+                             (int64_t)sample->weight * (sample->source_member >= (least));
+    EAR_SAMPLED_MISSES(ADD_MISS)
 }
 
 static void add_to_sums(struct sum_table *sums, const struct ear_sample *sample)
@@ -129,6 +149,8 @@ static void add_to_sums(struct sum_table *sums, const struct ear_sample *sample)
         sums->timed_accesses[row] += weight;
         sums->latency_sum[row] += weight * sample->latency;
     }
+    if (sample->level | sample->tlb)
+        add_misses(sums, row, sample);
     if (sample->address < (uint64_t)sums->address[row])
         sums->address[row] = (int64_t)sample->address;
     if (sample->address > (uint64_t)sums->last_address[row])
