@@ -8,6 +8,7 @@
 #include "runtime/abi.h"
 #include "runtime/settings.h"
 
+struct ear_encoder;
 struct ear_thread;
 
 /* An access in the instrumented copy. Lanes that are masked off have been left out. */
@@ -25,13 +26,23 @@ struct ear_grant {
     uint32_t token;
 };
 
-struct ear_engine {
-    const char *name, *latency_unit;
-    uint64_t columns;   /* the optional ones of its samples */
-    size_t thread_size; /* of ear_thread.engine_data, which starts zeroed */
+/* Why a thread must account for the accesses that an engine has buffered. */
+enum ear_catch_up {
+    EAR_BEFORE_REGION_CHANGE,
+    EAR_BEFORE_HAND_OVER, /* it unlocks or starts something; only while there is a log */
+    EAR_BEFORE_EPOCH_END, /* it starts or ends a team, or comes to a barrier */
+    EAR_BEFORE_THREAD_END
+};
 
-    /* Calibrates, and adds its own INFO rows. */
-    void (*start)(void);
+struct ear_engine {
+    const char *name, *latency_unit; /* null: it has no latency */
+    uint32_t events;                 /* a bit for each ear_event that it can give */
+    bool models_machine;             /* and so describes the caches itself */
+    uint64_t columns;                /* the optional ones of its samples */
+    size_t thread_size;              /* of ear_thread.engine_data, which starts zeroed */
+
+    /* Calibrates, and adds its own INFO rows. Returns false, having said why, if it cannot run. */
+    bool (*start)(void);
     /* Corrects what it cannot honour in a selection that `source` asked for, and says so. */
     void (*check_selection)(struct ear_selection *selection, const char *source);
 
@@ -45,8 +56,19 @@ struct ear_engine {
     /* Under wants_every_unit the token can be 0. */
     void (*access)(struct ear_thread *thread, uint32_t token, const struct ear_access *access);
     /* A unit spent this long in a call that ran no instrumented code. Returns the time that this
-       stands for in the whole run. */
+       stands for in the whole run. Null if the engine cannot tell. */
     int64_t (*weigh_unseen)(struct ear_thread *thread, uint32_t token, uint64_t ticks);
+
+    /* For an engine that buffers; the others leave these null. */
+
+    void (*catch_up)(struct ear_thread *thread, enum ear_catch_up reason);
+    /* The calling thread, which may have no record, is about to free or unmap these bytes. Other
+       hooks are held off, and any register may be used. */
+    void (*release)(struct ear_thread *thread, uintptr_t start, size_t size);
+    /* These two run on the recorder's thread. The first is called once tracing has stopped, while
+       the program's threads may still run. The second is called at each flush and after that. */
+    void (*finish)(void);
+    bool (*write_totals)(struct ear_encoder *encoder);
 };
 
 extern const struct ear_engine ear_probe_engine;

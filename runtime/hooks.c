@@ -83,7 +83,7 @@ static void report_access(struct ear_thread *thread, const struct ear_hook_frame
 static void report_return(struct ear_thread *thread)
 {
     uint32_t token = ear_state()->handed_unit;
-    if (!token || !thread->regions.current)
+    if (!token || !thread->regions.current || !ear_run.engine->weigh_unseen)
         return;
     int64_t ticks = ear_run.engine->weigh_unseen(thread, token, ear_ticks() - thread->call_ticks);
     atomic_fetch_add_explicit(&thread->unseen_ticks, ticks, memory_order_relaxed);
@@ -130,6 +130,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         ear_enter_team_body(thread, (uintptr_t)frame->first);
         break;
     case EAR_HOOK_BARRIER:
+        ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
         thread->teams.barriers++;
         break;
     }

@@ -95,6 +95,13 @@ static inline long ear_syscall(long number, long a, long b, long c, long d, long
 unsigned ear_set_floating_point(unsigned status);
 #define EAR_QUIET_FLOATING_POINT 0x1f80
 
+struct ear_tlb_shape {
+    uint32_t entries, ways; /* 0: not known */
+};
+
+/* Not for hooks. The data TLB of level 1 or 2, for small pages. */
+struct ear_tlb_shape ear_machine_tlb(unsigned level);
+
 /* Not for hooks. Returns why this processor cannot be traced, or null. */
 const char *ear_machine_start(void);
 

@@ -11,6 +11,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/definitions.h"
+#include "runtime/geometry.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 #include "runtime/output.h"
@@ -85,7 +86,15 @@ static bool write_progress(void)
     const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, names},
                                          {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, texts}};
 
-    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, COUNT, 2, columns});
+    uint32_t rows = ear_run.engine->weigh_unseen ? COUNT : COUNT - 1;
+    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, rows, 2, columns});
+}
+
+static bool flush(void)
+{
+    const struct ear_engine *engine = ear_run.engine;
+    return write_batch() && (!engine->write_totals || engine->write_totals(encoder)) &&
+           write_progress();
 }
 
 /* After pthread_exit in main, the process ends with its last thread, and that must not be this. */
@@ -109,8 +118,18 @@ static bool write_header(void)
     return ear_encode_file_header(encoder, run_id) && write_batch();
 }
 
+/* Here it does not delay the program's start. */
+static void describe_machine(void)
+{
+    struct ear_geometry machine = {0};
+    ear_add_machine_geometry(&machine);
+    ear_define_geometry(&machine);
+}
+
 static bool record(void)
 {
+    if (!ear_run.engine->models_machine)
+        describe_machine();
     if (!write_header())
         return false;
     ear_wait_for_samples(WAKE_MS);
@@ -120,11 +139,15 @@ static bool record(void)
          ear_wait_for_samples(WAKE_MS)) {
         bool is_due = ear_ticks() - flushed > FLUSH_MS * ear_run.ticks_per_ms;
         flushed = is_due ? ear_ticks() : flushed;
-        if (!drain_all() || (is_due && !(write_batch() && write_progress())))
+        if (!drain_all() || (is_due && !flush()))
             return false;
     }
+    if (!drain_all())
+        return false;
+    if (ear_run.engine->finish)
+        ear_run.engine->finish();
     ear_finish_objects();
-    return drain_all() && write_batch() && write_progress() && !ear_run.failure &&
+    return drain_all() && flush() && !ear_run.failure &&
            ear_encode_table(encoder, &(struct ear_table_view){.table = EAR_TABLE_END});
 }
 

@@ -65,7 +65,8 @@ static void choose_site(struct ear_region_site *site)
 {
     const char *name = ear_text_of(site, site->place.name), *event = ear_text_of(site, site->event);
     struct ear_selection clauses = {ear_event_named(event), site->min_latency, site->period};
-    if (*event && clauses.event == EAR_UNSET && ear_settings.selection.event == EAR_UNSET) {
+    bool is_given = clauses.event != EAR_UNSET && ear_run.engine->events >> clauses.event & 1;
+    if (*event && !is_given && ear_settings.selection.event == EAR_UNSET) {
         ear_say("leaving out region %s: the %s engine has no event %s; use data, loads or stores",
                 name, ear_run.engine->name, event);
         return;

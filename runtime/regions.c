@@ -97,6 +97,7 @@ static void move_to(struct ear_thread *thread, const struct ear_region *region)
 {
     if (region == thread->regions.current)
         return;
+    ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
     thread->regions.current = region;
     ear_run.engine->select(thread, region ? &region->selection : NULL);
 }
@@ -132,6 +133,7 @@ void ear_regions_start_thread(struct ear_thread *thread)
     struct ear_thread_regions *regions = &thread->regions;
     if (regions->depth > 0)
         return;
+    ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
     regions->current = rules.takes_all ? whole_process : NULL;
     if (!regions->current)
         regions->entered_ticks = 0;

@@ -52,11 +52,10 @@ static void start(void)
     }
 
     ear_clock_start();
-    if (!ear_output_open())
-        return;
     ear_run.engine = ear_settings.engine;
     ear_run.state_offset = (char *)&shared_state - ear_thread_pointer();
-    ear_run.engine->start();
+    if (!ear_run.engine->start() || !ear_output_open())
+        return;
     ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
     ear_run.ticks_per_ms = ear_clock_calibrate() / 1000;
     ear_describe_run();

@@ -8,9 +8,8 @@
 #include <stddef.h>
 
 #include "runtime/abi.h"
+#include "runtime/engine.h"
 #include "runtime/machine.h"
-
-struct ear_engine;
 
 struct ear_run {
     _Atomic bool is_tracing;
@@ -34,6 +33,12 @@ static inline void ear_fail(const char *reason)
     const char *none = NULL;
     atomic_compare_exchange_strong(&ear_run.failure, &none, reason);
     atomic_store(&ear_run.is_tracing, false);
+}
+
+static inline void ear_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
+{
+    if (ear_run.engine->catch_up)
+        ear_run.engine->catch_up(thread, reason);
 }
 
 static inline struct ear_state *ear_state(void)

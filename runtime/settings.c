@@ -14,7 +14,7 @@
 
 struct ear_settings ear_settings = {.selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
 
-const char *const ear_event_names[] = {"data", "loads", "stores"};
+const char *const ear_event_names[] = {"data", "loads", "stores", "dtlb"};
 const char *const ear_region_choice_names[] = {"auto", "marked", "parallel", "all"};
 
 static int32_t index_of(const char *name, const char *const *names, int32_t count)
@@ -52,7 +52,8 @@ static bool read_engine(const char *value)
 static bool read_event(const char *value)
 {
     ear_settings.selection.event = ear_event_named(value);
-    return ear_settings.selection.event != EAR_UNSET;
+    return ear_settings.selection.event != EAR_UNSET &&
+           ear_settings.engine->events >> ear_settings.selection.event & 1;
 }
 
 static bool read_min_latency(const char *value)
@@ -89,6 +90,13 @@ static bool read_regions(const char *value)
     return true;
 }
 
+/* The engine that models caches reads it. */
+static bool read_cache(const char *value)
+{
+    ear_settings.cache = ear_copy_text(value);
+    return true;
+}
+
 static bool read_output(const char *value)
 {
     ear_settings.output = ear_copy_text(value);
@@ -110,6 +118,7 @@ static const struct variable {
      "adaptive, N or N,VARIATION, where N is at least 1 and VARIATION is a "
      "smaller number or a percentage"},
     {"EAR_REGIONS", read_regions, ""},
+    {"EAR_CACHE", read_cache, ""},
     {"EAR_OUTPUT", read_output,
      "a file name, in which %p is the process id, %r the rank, %h the host "
      "and %% a percent sign"},

@@ -6,7 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum ear_event { EAR_EVENT_DATA, EAR_EVENT_LOADS, EAR_EVENT_STORES, EAR_EVENT_COUNT };
+enum ear_event {
+    EAR_EVENT_DATA,
+    EAR_EVENT_LOADS,
+    EAR_EVENT_STORES,
+    EAR_EVENT_DTLB,
+    EAR_EVENT_COUNT
+};
 
 enum ear_region_choice {
     EAR_REGIONS_AUTO,
@@ -27,6 +33,7 @@ struct ear_selection {
 
 struct ear_settings {
     const struct ear_engine *engine; /* null: off */
+    const char *cache;               /* EAR_CACHE; null: this machine */
     const char *output;              /* null: the default */
     enum ear_region_choice regions;
     const char *region_names; /* with commas between them */

@@ -38,7 +38,8 @@ void ear_describe_run(void)
     ear_define_info("host", host);
     ear_define_info("version", EAR_VERSION);
     ear_define_info("engine", ear_run.engine->name);
-    ear_define_info("latency_unit", ear_run.engine->latency_unit);
+    if (ear_run.engine->latency_unit)
+        ear_define_info("latency_unit", ear_run.engine->latency_unit);
     ear_define_info("event",
                     ear_event_names[set->event == EAR_UNSET ? EAR_EVENT_DATA : set->event]);
     if (ear_rank())

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/teams.h"
 
+#include "runtime/run.h"
 #include "runtime/thread.h"
 
 #define LOAD(variable) atomic_load_explicit(&(variable), memory_order_relaxed)
@@ -44,6 +45,7 @@ static void publish(struct ear_thread *thread, uint32_t depth)
 
 int64_t ear_fork_team(struct ear_thread *thread, const struct ear_region_site *site, uintptr_t data)
 {
+    ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
     struct ear_thread_teams *teams = &thread->teams;
     int64_t ticket = ear_begin_region(thread, site);
     uint32_t depth = LOAD(teams->depth);
@@ -60,6 +62,7 @@ int64_t ear_fork_team(struct ear_thread *thread, const struct ear_region_site *s
 
 void ear_join_team(struct ear_thread *thread, int64_t ticket)
 {
+    ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
     uint32_t depth = LOAD(thread->teams.depth);
     STORE(thread->teams.depth, depth - (depth > 0));
     thread->teams.is_starting_team = false;

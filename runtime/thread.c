@@ -79,6 +79,7 @@ void ear_thread_end(void *record)
     if (!ear_is_tracing())
         return;
 
+    ear_catch_up(thread, EAR_BEFORE_THREAD_END);
     struct ear_coverage own = coverage_of(thread);
     if (own.covered_ticks > ended_covered_ticks) {
         ended_covered_ticks = own.covered_ticks;

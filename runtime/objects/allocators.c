@@ -8,6 +8,7 @@
 
 #include "runtime/objects/objects.h"
 #include "runtime/run.h"
+#include "runtime/thread.h"
 
 #define RECEIVER_OF(block) ((block).tag & ~EAR_TAG_RUNTIME_BITS)
 
@@ -67,17 +68,38 @@ static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
     return error;
 }
 
+/* A buffering engine must see to these bytes while they still have their name. */
+static void announce_release(uintptr_t start, size_t size)
+{
+    struct ear_thread *thread = ear_this_thread;
+    if (!size || !ear_run.engine->release || !ear_is_tracing() || (thread && thread->is_in_hook))
+        return;
+    if (thread)
+        thread->is_in_hook = true;
+    ear_run.engine->release(thread, start, size);
+    if (thread)
+        thread->is_in_hook = false;
+}
+
+static struct ear_found_block end_heap_block(void *block)
+{
+    struct ear_found_block found = ear_block_starting_at((uintptr_t)block);
+    announce_release(found.start, found.size);
+    ear_end_block(found);
+    return found;
+}
+
 static __attribute__((noinline)) void free_any(void *block)
 {
     if (block)
-        ear_end_block(ear_block_starting_at((uintptr_t)block));
+        end_heap_block(block);
     free(block);
 }
 
 static void stand_in_free(void *block)
 {
     uint32_t *tag = ear_small_tag((uintptr_t)block);
-    if (__builtin_expect(!tag || *tag % EAR_SMALL_LIMIT == 0, 0)) {
+    if (__builtin_expect(!tag || *tag % EAR_SMALL_LIMIT == 0 || ear_run.engine->release, 0)) {
         free_any(block);
         return;
     }
@@ -88,8 +110,7 @@ static void stand_in_free(void *block)
 /* The new block keeps the old one's name until it is given another. */
 static void *stand_in_realloc(void *old, size_t size)
 {
-    struct ear_found_block before = ear_block_starting_at((uintptr_t)old);
-    ear_end_block(before);
+    struct ear_found_block before = end_heap_block(old);
     void *block = realloc(old, size);
     if (!block && size && before.size)
         ear_add_block(before.start, before.size, EAR_MEMORY_HEAP, RECEIVER_OF(before));
@@ -106,6 +127,7 @@ static size_t whole_pages(size_t size)
 static struct ear_found_block cut_mappings(uintptr_t start, size_t size)
 {
     struct ear_found_block first = {0};
+    announce_release(start, whole_pages(size));
     for (uintptr_t end = start + whole_pages(size); start < end;) {
         struct ear_found_block block = ear_find_block(start);
         enum ear_memory memory = ear_block_memory(block);
@@ -192,6 +214,8 @@ static void bypass(uintptr_t *link, const struct ear_stand_in *stand_in)
 
 void ear_link_heap(struct ear_heap_links *links)
 {
+    if (ear_run.engine->release)
+        return;
     bypass(&links->allocate, &ear_stand_ins[MALLOC]);
     bypass(&links->release, &ear_stand_ins[FREE]);
     links->zones = ear_small_zones;

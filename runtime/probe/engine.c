@@ -38,10 +38,11 @@ static struct probe_thread *probe_of(struct ear_thread *thread)
     return (struct probe_thread *)thread->engine_data;
 }
 
-static void start(void)
+static bool start(void)
 {
     timer_step = probe_timer_start();
     ear_define_info_number("timer_step", timer_step);
+    return true;
 }
 
 static void check_selection(struct ear_selection *selection, const char *source)
@@ -208,6 +209,7 @@ static int64_t weigh_unseen(struct ear_thread *thread, uint32_t token, uint64_t 
 const struct ear_engine ear_probe_engine = {
     .name = "probe",
     .latency_unit = "ticks",
+    .events = 1u << EAR_EVENT_DATA | 1u << EAR_EVENT_LOADS | 1u << EAR_EVENT_STORES,
     .columns = EAR_COLUMN_BIT(EAR_COLUMN_LATENCY) | EAR_COLUMN_BIT(EAR_COLUMN_NEW_LINES),
     .thread_size = sizeof(struct probe_thread),
     .start = start,
