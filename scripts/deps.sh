@@ -7,6 +7,7 @@ gcc=${GCC:-gcc}
 packages=(
     gcc g++ make binutils pkg-config libgmp-dev
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
+    libdw-dev libpfm4-dev linux-perf strace
     dejagnu tcllib tmux xz-utils jq
     clang-format clang-tidy libomp-dev shellcheck
 )

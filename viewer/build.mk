@@ -1,14 +1,18 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
-    support trace query report))))
-VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -lm
+    support trace query report symbols))))
+VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm
 
 all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui
 
 # Every sample passes through these few loops, which gain from being vectorized.
 $(call objects,viewer/trace/decoder.c viewer/query/query.c): PART_FLAGS := -O3
 
+IMPORT_OBJECTS := $(call objects,$(wildcard viewer/import/*.c) runtime/pmu/records.c \
+    runtime/pmu/spe.c runtime/trace/encode.c runtime/trace/samples.c)
+
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
+$(BUILD)/bin/earview: $(IMPORT_OBJECTS)
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
 

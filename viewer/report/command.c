@@ -54,13 +54,13 @@ int command_main(const struct command *command, int argc, char **argv)
     struct options options;
     char *error = options_parse(&options, command->option_groups, argc, argv);
     if (!error && options.help) {
-        printf("Usage: %s\n%s\nTRACE is trace.ear if left out.\n", command->usage,
-               command->summary);
+        printf("Usage: %s\n%s\n%s", command->usage, command->summary,
+               command->run ? "TRACE is trace.ear if left out.\n" : "");
         options_print_help(command->option_groups, stdout);
     } else if (!error && options.version) {
         print_version();
     } else if (!error) {
-        error = run_on_trace(command, &options);
+        error = command->run ? run_on_trace(command, &options) : command->run_alone(&options);
     }
     filter_clear(&options.filter);
     return command_finish(error);

@@ -13,9 +13,12 @@ struct command {
     unsigned option_groups;
     /* Returns NULL, or an error message that the caller frees. */
     char *(*run)(struct trace *trace, struct options *options);
+    /* In place of `run`, for a command that reads no trace. */
+    char *(*run_alone)(struct options *options);
 };
 
 extern const struct command report_command, info_command;
+extern const struct command import_command;
 
 /* argv[0] is the command's name. Returns the exit status. */
 int command_main(const struct command *command, int argc, char **argv);

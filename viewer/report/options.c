@@ -12,6 +12,8 @@ enum option_id {
     OPTION_BIN_SIZE,
     OPTION_SORT,
     OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_SELF_TEST,
     OPTION_NO_COLOR,
     OPTION_ASCII,
     OPTION_HELP,
@@ -32,6 +34,9 @@ static const struct {
                          {"bin-size", "BYTES", "or into bins of this size, such as 4K"}},
     [OPTION_SORT] = {OPTIONS_QUERY, {"sort", "COLUMN", "order the rows by this column"}},
     [OPTION_FORMAT] = {0, {"format", "FORMAT", "text (default), csv or json"}},
+    [OPTION_OUTPUT] = {OPTIONS_OUTPUT, {"output", "OUT", "write to this file; also -o OUT"}},
+    [OPTION_SELF_TEST] = {OPTIONS_DOCTOR,
+                          {"self-test", NULL, "check each working engine against known answers"}},
     [OPTION_NO_COLOR] = {OPTIONS_SCREEN, {"no-color", NULL, "use no colour, as NO_COLOR=1 does"}},
     [OPTION_ASCII] = {OPTIONS_SCREEN, {"ascii", NULL, "draw with ASCII characters only"}},
     [OPTION_HELP] = {0, {"help", NULL, "show this help"}},
@@ -99,7 +104,11 @@ static char *take_option(struct options *options, enum option_id id, char *argum
                                             : unknown_column("column", argument, COLUMN_COUNT);
     case OPTION_FORMAT:
         return parse_format(&options->format, argument);
+    case OPTION_OUTPUT:
+        options->output = argument;
+        return NULL;
     default:
+        options->self_test |= id == OPTION_SELF_TEST;
         options->no_color |= id == OPTION_NO_COLOR;
         options->ascii |= id == OPTION_ASCII;
         options->help |= id == OPTION_HELP;
@@ -135,8 +144,9 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
         known[count++] = long_option(&filter_definitions[kind], OPTION_COUNT + kind);
 
     char *error = NULL;
-    for (int code = 0; !error && (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-        int id = code == 'h' ? OPTION_HELP : code - FIRST_CODE;
+    const char *letters = groups & OPTIONS_OUTPUT ? ":ho:" : ":h";
+    for (int code = 0; !error && (code = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
+        int id = code == 'h' ? OPTION_HELP : code == 'o' ? OPTION_OUTPUT : code - FIRST_CODE;
         if (id >= OPTION_COUNT)
             take_filter(&options->filter, (enum filter_kind)(id - OPTION_COUNT), optarg);
         else if (id >= 0)
@@ -159,6 +169,7 @@ char *options_parse(struct options *options, unsigned groups, int argc, char **a
         return error;
     if (argc - optind > 1)
         return xasprintf("expected one trace, but got %d", argc - optind);
+    options->has_operand = optind < argc;
     if (optind < argc)
         options->path = argv[optind];
 

@@ -11,16 +11,17 @@
 enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
 
 /* The sets of options that a command can take, beyond --format, --help and --version. */
-enum option_group { OPTIONS_QUERY = 1, OPTIONS_SCREEN = 2 };
+enum option_group { OPTIONS_QUERY = 1, OPTIONS_SCREEN = 2, OPTIONS_OUTPUT = 4, OPTIONS_DOCTOR = 8 };
 
 struct options {
     const char *path;
+    const char *output; /* NULL: not given */
     enum format format;
     struct query query; /* its bins have a size only if one was asked for */
     uint64_t bin_count; /* 0: not asked for */
     enum column sort;   /* COLUMN_COUNT: not asked for */
     struct filter filter;
-    bool no_color, ascii, help, version;
+    bool has_operand, self_test, no_color, ascii, help, version;
 };
 
 /* Returns NULL, or a message that the caller frees. Either way, clear the filter afterwards. */
