@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
     support trace query report symbols))))
-VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm
+VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm -pthread
 
 all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui
 
 # Every sample passes through these few loops, which gain from being vectorized.
-$(call objects,viewer/trace/decoder.c viewer/query/query.c): PART_FLAGS := -O3
+$(call objects,viewer/trace/decoder.c viewer/query/query.c viewer/query/grouper.c \
+    viewer/query/scan.c): PART_FLAGS := -O3
 
 IMPORT_OBJECTS := $(call objects,$(wildcard viewer/import/*.c) runtime/pmu/records.c \
     runtime/pmu/spe.c runtime/trace/encode.c runtime/trace/samples.c)

@@ -18,13 +18,21 @@ enum column {
     KEY_REGION,
     KEY_THREAD,
     KEY_CORE,
+    KEY_NODE,
+    KEY_RANK,
+    KEY_LEVEL,
+    KEY_TLB,
     KEY_ADDRESS,
+    KEY_TIME,
+    KEY_BUCKET,
     /* Details, which come with a key. */
     DETAIL_ORIGIN,
     DETAIL_SIZE,
     DETAIL_EXPRESSION,
     DETAIL_BIN_SIZE,
-    /* Measures, which every result has. */
+    DETAIL_INTERVAL,
+    DETAIL_BUCKET_END,
+    /* Measures. Which of them a result knows depends on the engine and the keys. */
     MEASURE_SAMPLES,
     MEASURE_ACCESSES,
     MEASURE_LOADS,
@@ -32,6 +40,24 @@ enum column {
     MEASURE_LATENCY,
     MEASURE_LATENCY_SHARE,
     MEASURE_TRAFFIC,
+    MEASURE_LATENCY_SUM,
+    MEASURE_L1_MISSES, /* from here to MEASURE_LLC_STREAMED, in the order of the trace's columns */
+    MEASURE_L2_MISSES,
+    MEASURE_LLC_MISSES,
+    MEASURE_TLB_MISSES,
+    MEASURE_PAGE_WALKS,
+    MEASURE_L1_STREAMED,
+    MEASURE_L2_STREAMED,
+    MEASURE_LLC_STREAMED,
+    MEASURE_TLB_FILLS,      /* first-level misses that the second level served */
+    MEASURE_EXPOSED_MISSES, /* not streamed, summed over the three levels */
+    MEASURE_LINE_USE,
+    MEASURE_CONFLICTS,
+    MEASURE_LINE_CONFLICTS,
+    MEASURE_SHARE, /* of the result's `ranking` */
+    MEASURE_CUMULATIVE_SHARE,
+    MEASURE_ACCESSES_MARGIN,
+    MEASURE_LATENCY_MARGIN,
     COLUMN_COUNT
 };
 #define KEY_COUNT DETAIL_ORIGIN
@@ -40,7 +66,7 @@ enum column {
 struct column_definition {
     const char *name;
     enum ear_column_id source; /* of a key: the column of the samples that decides it */
-    const char *evidence;      /* of a measure: "measured" or "estimated" */
+    const char *evidence;      /* of a measure that comes from samples; see result_evidence() */
 };
 extern const struct column_definition column_definitions[COLUMN_COUNT];
 
@@ -54,7 +80,9 @@ struct place {
     const struct site *site;
     const struct object *object;
     const struct region *region;
-    uint64_t thread, core, address;
+    uint64_t thread, core, node, process, rank;
+    uint64_t level, tlb;             /* ear_level, ear_tlb */
+    uint64_t address, time, latency; /* in a result, where the row's bin or bucket starts */
 };
 
 struct place place_unknown(const struct catalog *catalog);
@@ -62,6 +90,10 @@ struct place place_unknown(const struct catalog *catalog);
 /* Fills in the part of a place that a column of the samples decides. */
 void place_set(struct place *place, const struct catalog *catalog, enum ear_column_id source,
                uint64_t value);
+
+/* Fills in all that the loaded columns of a row decide, but for the latency. */
+struct place place_of_row(const struct catalog *catalog, const struct decoder *decoder,
+                          uint32_t row);
 
 struct value place_value(const struct place *place, enum column column);
 

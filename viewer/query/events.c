@@ -5,7 +5,8 @@
 
 #include "viewer/query/scan.h"
 
-#define PLACE_COLUMNS (SUM_KEYS | COLUMN(CORE) | COLUMN(ADDRESS))
+#define PLACE_COLUMNS                                                                              \
+    (SUM_KEYS | COLUMN(CORE) | COLUMN(ADDRESS) | COLUMN(NODE) | COLUMN(LEVEL) | COLUMN(TLB))
 #define EVENT_COLUMNS                                                                              \
     (PLACE_COLUMNS | COLUMN(TIME) | COLUMN(SIZE) | COLUMN(WEIGHT) | COLUMN(FLAGS) | COLUMN(LATENCY))
 
@@ -18,18 +19,31 @@ struct search {
     struct events events;
 };
 
-static int compare_events(const void *left, const void *right, void *context)
+/* What decides the order. The other columns are decoded only where an event is kept. */
+struct rank {
+    uint64_t time;
+    double latency;
+};
+#define RANK_COLUMNS (COLUMN(TIME) | COLUMN(FLAGS) | COLUMN(LATENCY))
+
+static int compare_ranks(const struct search *search, struct rank a, struct rank b)
 {
-    const struct search *search = context;
-    const struct event *a = left;
-    const struct event *b = right;
     int order = 0;
     if (search->order == EVENTS_SLOWEST) {
-        if (!isnan(a->latency) != !isnan(b->latency))
-            return isnan(a->latency) ? 1 : -1;
-        order = COMPARE(b->latency, a->latency);
+        if (!isnan(a.latency) != !isnan(b.latency))
+            return isnan(a.latency) ? 1 : -1;
+        order = COMPARE(b.latency, a.latency);
     }
-    return search->direction * (order ? order : COMPARE(a->time, b->time));
+    return search->direction * (order ? order : COMPARE(a.time, b.time));
+}
+
+static int compare_events(const void *left, const void *right, void *context)
+{
+    const struct event *a = left;
+    const struct event *b = right;
+    int order = compare_ranks(context, (struct rank){a->time, a->latency},
+                              (struct rank){b->time, b->latency});
+    return order ? order : COMPARE(a->place.thread, b->place.thread);
 }
 
 static void sort_and_trim(struct search *search)
@@ -42,43 +56,71 @@ static void sort_and_trim(struct search *search)
     search->trimmed = true;
 }
 
-/* Reads just what decides the order. */
-static struct event rank_event(const struct decoder *samples, uint32_t row)
+struct rank_columns {
+    const uint64_t *times, *flags, *latencies;
+    column_set present;
+};
+
+static struct rank rank_of(const struct rank_columns *columns, uint32_t row)
 {
-    bool timed = decoder_columns(samples) & COLUMN(LATENCY) &&
-                 !(decoder_values(samples, EAR_COLUMN_FLAGS)[row] & EAR_SAMPLE_UNTIMED);
-    return (struct event){
-        .time = decoder_value(samples, EAR_COLUMN_TIME, row),
-        .latency = timed ? (double)(int64_t)decoder_value(samples, EAR_COLUMN_LATENCY, row) : NAN};
+    bool timed = columns->present & COLUMN(LATENCY) && !(columns->flags[row] & EAR_SAMPLE_UNTIMED);
+    return (struct rank){columns->present & COLUMN(TIME) ? columns->times[row] : NOT_KNOWN,
+                         timed ? (double)(int64_t)columns->latencies[row] : NAN};
 }
 
 static void complete_event(struct event *event, const struct catalog *catalog,
                            const struct decoder *samples, uint32_t row)
 {
-    for (enum ear_column_id id = EAR_COLUMN_ID; id < EAR_COLUMN_LIMIT; id++)
-        if (PLACE_COLUMNS & COLUMN_SET(id))
-            place_set(&event->place, catalog, id, decoder_value(samples, id, row));
+    event->place = place_of_row(catalog, samples, row);
     event->size = decoder_value(samples, EAR_COLUMN_SIZE, row);
     event->weight = decoder_value(samples, EAR_COLUMN_WEIGHT, row);
     event->flags = decoder_value(samples, EAR_COLUMN_FLAGS, row);
+}
+
+static void keep(struct search *search, const struct event *event)
+{
+    LIST_ADD(search->events.kept, *event);
+    if (search->events.kept.count == 2 * search->limit)
+        sort_and_trim(search);
 }
 
 static bool take_samples(void *context, const struct batch *batch)
 {
     struct search *search = context;
     struct events *events = &search->events;
+    const struct decoder *samples = batch->decoder;
+    const struct rank_columns columns = {
+        decoder_values(samples, EAR_COLUMN_TIME), decoder_values(samples, EAR_COLUMN_FLAGS),
+        decoder_values(samples, EAR_COLUMN_LATENCY), decoder_columns(samples)};
+    bool loaded = false;
     events->selected += batch->count;
     for (size_t index = 0; index < batch->count; index++) {
-        struct event event = rank_event(batch->decoder, batch->rows[index]);
-        if (search->trimmed &&
-            compare_events(&event, &events->kept.items[search->limit - 1], search) >= 0)
+        struct rank rank = rank_of(&columns, batch->rows[index]);
+        const struct event *last = search->trimmed ? &events->kept.items[search->limit - 1] : NULL;
+        if (last && compare_ranks(search, rank, (struct rank){last->time, last->latency}) >= 0)
             continue;
+        if (!loaded && !(loaded = decoder_load(batch->decoder, batch->chunk, EVENT_COLUMNS)))
+            break;
+        struct event event = {.time = rank.time, .latency = rank.latency};
         complete_event(&event, search->catalog, batch->decoder, batch->rows[index]);
-        LIST_ADD(events->kept, event);
-        if (events->kept.count == 2 * search->limit)
-            sort_and_trim(search);
+        keep(search, &event);
     }
     return true;
+}
+
+static void *fork_search(void *context)
+{
+    return xmemdup(context, sizeof(struct search), sizeof(struct search));
+}
+
+static void join_search(void *context, void *forked)
+{
+    struct search *search = context, *other = forked;
+    search->events.selected += other->events.selected;
+    for (size_t index = 0; index < other->events.kept.count; index++)
+        keep(search, &other->events.kept.items[index]);
+    free(other->events.kept.items);
+    free(other);
 }
 
 struct events find_events(struct trace *trace, const struct selection *selection,
@@ -86,7 +128,13 @@ struct events find_events(struct trace *trace, const struct selection *selection
 {
     struct search search = {
         .catalog = &trace->catalog, .order = order, .direction = reverse ? -1 : 1, .limit = limit};
-    scan(trace, selection, &(struct scanner){EVENT_COLUMNS, take_samples, NULL, &search});
+    scan(trace, selection,
+         &(struct scanner){.columns = RANK_COLUMNS,
+                           .take_samples = take_samples,
+                           .context = &search,
+                           .fork = fork_search,
+                           .join = join_search,
+                           .backwards = order == EVENTS_EARLIEST && reverse});
     sort_and_trim(&search);
     return search.events;
 }

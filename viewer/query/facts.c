@@ -25,6 +25,7 @@ static const struct standard_setting {
     {"line_size", VALUE_SIZE, NULL},
     {"page_size", VALUE_SIZE, NULL},
     {"host", VALUE_TEXT, NULL},
+    {"rank", VALUE_ID, NULL},
     {"pid", VALUE_ID, NULL},
     {"start_time", VALUE_ID, "Unix seconds"},
     {"version", VALUE_TEXT, NULL},
@@ -53,10 +54,11 @@ fact_list run_facts(const struct trace *trace)
     const struct catalog *catalog = &trace->catalog;
     const struct fact counted[] = {
         {"samples", integer_value(VALUE_COUNT, trace->samples), "measured"},
-        {"threads", integer_value(VALUE_COUNT, catalog->threads.entries.count), "measured"},
+        {"threads", integer_value(VALUE_COUNT, catalog->thread_count), "measured"},
+        {"processes", integer_value(VALUE_COUNT, catalog->processes.entries.count), NULL},
         {"complete", integer_value(VALUE_BOOLEAN, trace_is_complete(trace)), NULL},
-        {"file_size", integer_value(VALUE_SIZE, trace->file.size), NULL},
-        {"damaged_bytes", integer_value(VALUE_COUNT, trace->file.damaged_bytes), NULL},
+        {"file_size", integer_value(VALUE_SIZE, trace_size(trace)), NULL},
+        {"damaged_bytes", integer_value(VALUE_COUNT, trace_damaged_bytes(trace)), NULL},
     };
     fact_list facts = {0};
     for (size_t index = 0; index < ARRAY_SIZE(counted); index++)

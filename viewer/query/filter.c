@@ -18,6 +18,7 @@ const struct filter_definition filter_definitions[FILTER_COUNT] = {
     [FILTER_REGION] = {"region", "NAME", "a region, with those nested in it"},
     [FILTER_THREAD] = {"thread", "N", "threads, such as 0 or 0,4-7"},
     [FILTER_CORE] = {"core", "N", "cores, such as 0 or 0,4-7"},
+    [FILTER_RANK] = {"rank", "N", "MPI ranks, such as 0 or 0,4-7"},
     [FILTER_ADDRESS] = {"address", "LO:HI", "addresses from LO to just below HI"},
     [FILTER_TIME] = {"time", "LO:HI", "seconds into the run, or 20ms:30ms"},
     [FILTER_MIN_LATENCY] = {"min-latency", "N", "samples with a latency of N or more"},
@@ -165,6 +166,13 @@ static bool occurs(struct trace *trace, enum filter_kind kind, struct range rang
     return found;
 }
 
+static bool has_rank(const struct catalog *catalog, const struct place *place, const void *wanted)
+{
+    (void)catalog;
+    const struct range *ranks = wanted;
+    return place->rank != NOT_KNOWN && ranks->first <= place->rank && place->rank <= ranks->last;
+}
+
 static char *add_alternative(range_list *ranges, struct trace *trace, enum filter_kind kind,
                              const char *text)
 {
@@ -178,8 +186,13 @@ static char *add_alternative(range_list *ranges, struct trace *trace, enum filte
         if (!parse_numeric(kind, text, &range))
             return xasprintf("bad %s '%s': expected %s (%s)", definition->name, text,
                              definition->argument, definition->help);
-        LIST_ADD(*ranges, range);
-        found = kind > FILTER_CORE || occurs(trace, kind, range);
+        if (kind == FILTER_RANK) {
+            found = add_matching_ids(ranges, &trace->catalog, column_of(kind), has_rank, &range);
+        } else {
+            LIST_ADD(*ranges, range);
+            found = kind > FILTER_RANK || (kind == FILTER_CORE && trace->summarized) ||
+                    occurs(trace, kind, range);
+        }
     }
     return found ? NULL : xasprintf("no %s '%s' in this trace", definition->name, text);
 }
@@ -204,6 +217,8 @@ static char *compile_one(struct selection *selection, struct trace *trace, enum 
                          const char *text)
 {
     if (kind == FILTER_LOADS || kind == FILTER_STORES) {
+        if (trace_is(trace, "access_kinds", "unknown"))
+            return xstrdup("this trace does not tell loads from stores");
         selection_require_flag(selection, EAR_SAMPLE_STORE, kind == FILTER_STORES);
         return NULL;
     }

@@ -1,63 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Samples are first totalled by the numbers in their columns, which is fast. The few groups that
-   result are then named through the catalog, and those with the same names are merged. */
 #include "viewer/query/query.h"
 
-#include "viewer/query/scan.h"
+#include "viewer/query/grouper.h"
 
+#define MISS_SOURCES (COLUMN(LEVEL) | COLUMN(TLB))
 #define MEASURED_COLUMNS (COLUMN(WEIGHT) | COLUMN(FLAGS) | COLUMN(LATENCY) | COLUMN(NEW_LINES))
 #define REQUIRED_SUMS (COLUMN(SAMPLES) | COLUMN(ACCESSES) | COLUMN(FLAGS))
+#define CACHE_MISSES (COLUMN(L1_MISSES) | COLUMN(L2_MISSES) | COLUMN(LLC_MISSES))
+#define TLB_MISSES (COLUMN(TLB_MISSES) | COLUMN(PAGE_WALKS))
+#define CONFLICT_COLUMNS (COLUMN(CONFLICTS) | COLUMN(LINE_CONFLICTS))
 
 struct grouping {
-    column_set source_set;
-    enum ear_column_id sources[KEY_COUNT]; /* as many as the tally's keys are long */
-    struct bins bins;
-    struct tally tally;
-    uint64_t keys[EAR_MAX_ROWS * KEY_COUNT]; /* those of the batch at hand, row after row */
+    struct grouper *grouper;
+    LIST(struct totals) totals; /* by group */
 };
 
-static uint64_t bin_start(struct bins bins, uint64_t address)
+static void make_room(struct grouping *grouping)
 {
-    if (address < bins.origin)
-        return 0;
-    uint64_t offset = address - bins.origin;
-    bool power_of_two = bins.size <= 1 || (bins.size & (bins.size - 1)) == 0;
-    return address - (power_of_two ? offset & (bins.size - 1) : offset % bins.size);
+    while (grouping->totals.count < grouper_count(grouping->grouper))
+        LIST_ADD(grouping->totals, NO_TOTALS);
 }
 
-/* With the lowest origin that gives the same bins, as bin_start() needs. */
-static struct bins normalized(struct bins bins)
+static void sort_batch(struct grouping *grouping, const struct batch *batch)
 {
-    uint64_t size = MAX(bins.size, 1);
-    return (struct bins){bins.origin % size, size};
+    grouper_sort(grouping->grouper, batch);
+    make_room(grouping);
 }
 
-struct range bin_of(struct bins bins, uint64_t address)
+static struct totals *totals_at(const struct grouping *grouping, size_t index)
 {
-    bins = normalized(bins);
-    uint64_t first = bin_start(bins, address);
-    uint64_t size = address < bins.origin ? bins.origin : bins.size;
-    return (struct range){first, first + MIN(size - 1, UINT64_MAX - first)};
-}
-
-static void gather_keys(struct grouping *grouping, const struct batch *batch)
-{
-    size_t length = grouping->tally.key_length;
-    for (size_t part = 0; part < length; part++) {
-        enum ear_column_id source = grouping->sources[part];
-        const uint64_t *values = decoder_values(batch->decoder, source);
-        uint64_t *keys = grouping->keys + part;
-        struct bins bins = source == EAR_COLUMN_ADDRESS ? grouping->bins : (struct bins){0, 1};
-        bool known = decoder_columns(batch->decoder) & COLUMN_SET(source);
-        for (size_t index = 0; index < batch->count; index++)
-            keys[index * length] = known ? bin_start(bins, values[batch->rows[index]]) : NOT_KNOWN;
-    }
-}
-
-static void add(struct grouping *grouping, size_t index, const struct totals *totals)
-{
-    const uint64_t *key = grouping->keys + index * grouping->tally.key_length;
-    totals_add(&tally_entry(&grouping->tally, key)->totals, totals);
+    return &grouping->totals.items[grouping->grouper->groups[index]];
 }
 
 static double signed_at(const uint64_t *values, size_t row)
@@ -65,8 +37,25 @@ static double signed_at(const uint64_t *values, size_t row)
     return (double)(int64_t)values[row];
 }
 
+static void add_sampled_misses(struct grouping *grouping, const struct batch *batch)
+{
+    const uint64_t *weights = decoder_values(batch->decoder, EAR_COLUMN_WEIGHT);
+    const uint64_t *level = decoder_values(batch->decoder, EAR_COLUMN_LEVEL);
+    const uint64_t *tlb = decoder_values(batch->decoder, EAR_COLUMN_TLB);
+    for (size_t index = 0; index < batch->count; index++) {
+        size_t row = batch->rows[index];
+        struct totals *totals = totals_at(grouping, index);
+#define ADD_MISS(column, member, source, values, least)                                            \
+    if ((values)[row])                                                                             \
+        totals_add_count(totals, EAR_COLUMN_##column,                                              \
+                         (double)(int64_t)(weights[row] * ((values)[row] >= (least))));
+        EAR_SAMPLED_MISSES(ADD_MISS)
+    }
+}
+
 static bool take_samples(void *context, const struct batch *batch)
 {
+    struct grouping *grouping = context;
     const struct decoder *samples = batch->decoder;
     const uint64_t *weights = decoder_values(samples, EAR_COLUMN_WEIGHT);
     const uint64_t *flags = decoder_values(samples, EAR_COLUMN_FLAGS);
@@ -74,23 +63,26 @@ static bool take_samples(void *context, const struct batch *batch)
     const uint64_t *new_lines = decoder_values(samples, EAR_COLUMN_NEW_LINES);
     const uint64_t *addresses = decoder_values(samples, EAR_COLUMN_ADDRESS);
     column_set missing = MEASURED_COLUMNS & ~decoder_columns(samples);
-    bool has_latency = !(missing & COLUMN(LATENCY));
+    uint64_t untimed = missing & COLUMN(LATENCY) ? EAR_SAMPLE_UNTIMED : 0;
 
-    gather_keys(context, batch);
-    for (size_t index = 0; index < batch->count; index++) {
+    sort_batch(grouping, batch);
+    for (size_t index = 0, count = batch->count; index < count; index++) {
         size_t row = batch->rows[index];
-        double weight = signed_at(weights, row);
-        double timed = has_latency && !(flags[row] & EAR_SAMPLE_UNTIMED) ? weight : 0;
-        add(context, index,
-            &(struct totals){.samples = 1,
-                             .accesses = weight,
-                             .stores = weight * (int)(flags[row] & EAR_SAMPLE_STORE),
-                             .timed_accesses = timed,
-                             .latency_sum = timed * signed_at(latencies, row),
-                             .new_lines = weight * signed_at(new_lines, row),
-                             .addresses = {addresses[row], addresses[row]},
-                             .missing = missing});
+        struct totals *totals = totals_at(grouping, index);
+        uint64_t weight = weights[row], flag = flags[row] | untimed, address = addresses[row];
+        double timed = (double)(int64_t)(weight * !(flag & EAR_SAMPLE_UNTIMED));
+        totals->samples++;
+        totals->accesses += (double)(int64_t)weight;
+        totals->stores += (double)(int64_t)(weight * (flag & EAR_SAMPLE_STORE));
+        totals->timed_accesses += timed;
+        totals->latency_sum += timed * signed_at(latencies, row);
+        totals->new_lines += (double)(int64_t)(weight * new_lines[row]);
+        totals->addresses.first = MIN(totals->addresses.first, address);
+        totals->addresses.last = MAX(totals->addresses.last, address);
+        totals->missing |= missing;
     }
+    if (decoder_columns(samples) & MISS_SOURCES)
+        add_sampled_misses(grouping, batch);
     return true;
 }
 
@@ -101,106 +93,209 @@ static struct range summed_addresses(const struct decoder *sums, uint32_t row)
 }
 
 /* Whether each row of sums falls in a single group. */
-static bool sums_suffice(const struct grouping *grouping, const struct batch *batch)
+static bool sums_suffice(const struct grouper *grouper, const struct batch *batch)
 {
-    if ((grouping->source_set | REQUIRED_SUMS) & ~decoder_columns(batch->decoder))
+    if ((grouper->columns | REQUIRED_SUMS) & ~decoder_columns(batch->decoder))
         return false;
-    for (size_t index = 0; grouping->source_set & COLUMN(ADDRESS) && index < batch->count;
-         index++) {
+    for (size_t index = 0; grouper->columns & COLUMN(ADDRESS) && index < batch->count; index++) {
         struct range span = summed_addresses(batch->decoder, batch->rows[index]);
-        if (span.first > span.last || span.last > bin_of(grouping->bins, span.first).last)
+        if (span.first > span.last || span.last > bin_of(grouper->query.bins, span.first).last)
             return false;
     }
     return true;
 }
 
+/* Adds what a row of SUMS, TOTALS or CONFLICTS has of accesses and counts. */
+static void add_counts(struct totals *totals, const struct decoder *decoder, uint32_t row)
+{
+    double accesses = signed_at(decoder_values(decoder, EAR_COLUMN_ACCESSES), row);
+    totals->accesses += accesses;
+    if (decoder_values(decoder, EAR_COLUMN_FLAGS)[row] & EAR_SAMPLE_STORE)
+        totals->stores += accesses;
+    for (enum ear_column_id id = FIRST_COUNT; id < FIRST_COUNT + COUNTS; id++) {
+        uint64_t count = decoder_value(decoder, id, row);
+        if (count != NOT_KNOWN)
+            totals_add_count(totals, id, (double)count);
+    }
+}
+
 static bool take_sums(void *context, const struct batch *batch)
 {
-    if (!sums_suffice(context, batch))
+    struct grouping *grouping = context;
+    if (!sums_suffice(grouping->grouper, batch))
         return false;
     const struct decoder *sums = batch->decoder;
-    gather_keys(context, batch);
+    sort_batch(grouping, batch);
     for (size_t index = 0; index < batch->count; index++) {
         uint32_t row = batch->rows[index];
-        double accesses = signed_at(decoder_values(sums, EAR_COLUMN_ACCESSES), row);
-        bool store = decoder_value(sums, EAR_COLUMN_FLAGS, row) & EAR_SAMPLE_STORE;
-        add(context, index,
-            &(struct totals){
-                .samples = decoder_value(sums, EAR_COLUMN_SAMPLES, row),
-                .accesses = accesses,
-                .stores = store ? accesses : 0,
-                .timed_accesses = signed_at(decoder_values(sums, EAR_COLUMN_TIMED_ACCESSES), row),
-                .latency_sum = signed_at(decoder_values(sums, EAR_COLUMN_LATENCY_SUM), row),
-                .new_lines = signed_at(decoder_values(sums, EAR_COLUMN_NEW_LINES), row),
-                .addresses = summed_addresses(sums, row),
-                .missing = COLUMN(NEW_LINES) & ~decoder_columns(sums)});
+        struct totals more = {
+            .samples = decoder_value(sums, EAR_COLUMN_SAMPLES, row),
+            .timed_accesses = signed_at(decoder_values(sums, EAR_COLUMN_TIMED_ACCESSES), row),
+            .latency_sum = signed_at(decoder_values(sums, EAR_COLUMN_LATENCY_SUM), row),
+            .new_lines = signed_at(decoder_values(sums, EAR_COLUMN_NEW_LINES), row),
+            .addresses = summed_addresses(sums, row),
+            .missing = COLUMN(NEW_LINES) & ~decoder_columns(sums)};
+        add_counts(&more, sums, row);
+        totals_add(totals_at(grouping, index), &more);
     }
     return true;
 }
 
-static void group_by(struct grouping *grouping, enum ear_column_id source)
+static void take_counts(void *context, const struct batch *batch)
 {
-    if (!(grouping->source_set & COLUMN_SET(source)))
-        grouping->sources[grouping->tally.key_length++] = source;
-    grouping->source_set |= COLUMN_SET(source);
+    sort_batch(context, batch);
+    for (size_t index = 0; index < batch->count; index++)
+        add_counts(totals_at(context, index), batch->decoder, batch->rows[index]);
 }
 
-static int costliest_first(const void *left, const void *right)
+static struct grouping *grouping_new(const struct query *query, const struct catalog *catalog)
 {
-    const struct tally_entry *a = *(const struct tally_entry *const *)left;
-    const struct tally_entry *b = *(const struct tally_entry *const *)right;
-    int order = totals_compare(&b->totals, &a->totals);
-    return order ? order : COMPARE(a->index, b->index);
+    struct grouping *grouping = xcalloc(1, sizeof *grouping);
+    grouping->grouper = grouper_new(query, catalog);
+    return grouping;
 }
 
-static void merge_groups(struct result *result, struct grouping *grouping,
-                         const struct catalog *catalog)
+static void grouping_free(struct grouping *grouping)
 {
-    const struct query *query = &result->query;
-    struct tally named = {.key_length = query->key_count};
-    LIST_SORT(grouping->tally.entries, costliest_first);
-    for (size_t index = 0; index < grouping->tally.entries.count; index++) {
-        const struct tally_entry *group = grouping->tally.entries.items[index];
-        struct place place = place_unknown(catalog);
-        for (size_t part = 0; part < group->key_length; part++)
-            place_set(&place, catalog, grouping->sources[part], group->key[part]);
+    grouper_free(grouping->grouper);
+    free(grouping->totals.items);
+    free(grouping);
+}
 
-        uint64_t identity[KEY_COUNT] = {0};
-        for (size_t part = 0; part < query->key_count; part++)
-            identity[part] = place_identity(&place, query->keys[part]);
-        size_t row = tally_entry(&named, identity)->index;
-        if (row < result->rows.count)
-            totals_add(&result->rows.items[row].totals, &group->totals);
-        else
-            LIST_ADD(result->rows, (struct row){place, group->totals});
+static void *fork_grouping(void *context)
+{
+    const struct grouper *grouper = ((struct grouping *)context)->grouper;
+    return grouping_new(&grouper->query, grouper->catalog);
+}
+
+static void join_grouping(void *context, void *forked)
+{
+    struct grouping *grouping = context, *other = forked;
+    for (size_t index = 0; index < other->totals.count; index++) {
+        size_t group = grouper_adopt(grouping->grouper, other->grouper, index);
+        make_room(grouping);
+        totals_add(&grouping->totals.items[group], &other->totals.items[index]);
     }
-    tally_free(&named);
+    grouping_free(other);
+}
+
+/* Counts take the place of all that was estimated. */
+static void count_groups(struct grouping *grouping, struct trace *trace,
+                         const struct selection *selection)
+{
+    column_set counted =
+        trace_table_columns(trace, EAR_TABLE_TOTALS) & ~(COLUMN_SET(FIRST_COUNT) - 1);
+    for (size_t index = 0; index < grouping->totals.count; index++) {
+        struct totals *totals = &grouping->totals.items[index];
+        *totals = (struct totals){
+            .samples = totals->samples, .addresses = totals->addresses, .known = counted};
+    }
+    scan_table(trace, EAR_TABLE_TOTALS, selection, take_counts, grouping);
+}
+
+static void take_conflicts(void *context, const struct batch *batch)
+{
+    struct result *result = context;
+    struct row_finder finder;
+    row_finder_init(&finder, result);
+    row_finder_sort(&finder, batch);
+    for (size_t index = 0; index < batch->count; index++) {
+        size_t row = row_finder_row(&finder, index);
+        if (row < result->rows.count)
+            add_counts(&result->rows.items[row].totals, batch->decoder, batch->rows[index]);
+    }
+    row_finder_free(&finder);
+}
+
+/* They are counted for whole objects, so any finer key or condition leaves them unknown. */
+static void count_conflicts(struct result *result, struct trace *trace,
+                            const struct selection *selection)
+{
+    if ((selection_columns(selection) | query_sources(&result->query)) &
+        ~(COLUMN(OBJECT) | COLUMN(PROCESS)))
+        return;
+    for (size_t index = 0; index < result->rows.count; index++)
+        result->rows.items[index].totals.known |= CONFLICT_COLUMNS;
+    scan_table(trace, EAR_TABLE_CONFLICTS, selection, take_conflicts, result);
+}
+
+/* Under some events only misses are sampled. Then the weights count those, and say nothing of the
+   accesses or of other misses. */
+static void interpret_weights(struct result *result)
+{
+    const struct trace *trace = result->trace;
+    bool tlb = trace_is(trace, "event", "dtlb") || trace_is(trace, "event", "itlb");
+    bool cache = trace_is(trace, "event", "icache") ||
+                 (trace_is(trace, "event", "stores") && trace_is(trace, "engine", "exact"));
+    bool kinds_unknown = trace_is(trace, "access_kinds", "unknown");
+    enum ear_column_id counted = tlb ? EAR_COLUMN_TLB_MISSES : EAR_COLUMN_L1_MISSES;
+    for (size_t index = 0; index < result->rows.count; index++) {
+        struct totals *totals = &result->rows.items[index].totals;
+        totals->missing |= kinds_unknown ? COLUMN(FLAGS) : 0;
+        if ((tlb || cache) && !(totals->missing & COLUMN(WEIGHT))) {
+            totals->known =
+                (totals->known & (tlb ? TLB_MISSES : CACHE_MISSES)) | COLUMN_SET(counted);
+            totals->counts[counted - FIRST_COUNT] = totals->accesses;
+            totals->missing |= COLUMN(WEIGHT);
+        }
+    }
+}
+
+static void merge_groups(struct result *result, const struct grouping *grouping)
+{
+    struct numbering rows = {0};
+    size_t *costliest = xcalloc(grouping->totals.count, sizeof *costliest); /* group, by row */
+    for (size_t group = 0; group < grouping->totals.count; group++) {
+        const struct totals *totals = &grouping->totals.items[group];
+        struct place place = grouper_place(grouping->grouper, group);
+        size_t row = number_of(&rows, query_identity(&result->query, &place));
+        int order = 1;
+        if (row == result->rows.count)
+            LIST_ADD(result->rows, (struct row){.totals = NO_TOTALS});
+        else if ((order = totals_compare(totals, &grouping->totals.items[costliest[row]])) == 0)
+            order = grouper_compare(grouping->grouper, costliest[row], group);
+        if (order > 0) {
+            costliest[row] = group;
+            result->rows.items[row].place = place;
+        }
+        totals_add(&result->rows.items[row].totals, totals);
+    }
+    free(costliest);
+    numbering_free(&rows);
 }
 
 struct result query_run(const struct query *query, struct trace *trace,
                         const struct selection *selection)
 {
-    struct grouping *grouping = xcalloc(1, sizeof *grouping);
-    grouping->bins = normalized(query->bins);
-    for (size_t index = 0; index < query->key_count; index++)
-        group_by(grouping, column_definitions[query->keys[index]].source);
-    if (query->find_sites)
-        group_by(grouping, EAR_COLUMN_SITE);
-    scan(trace, selection,
-         &(struct scanner){grouping->source_set | MEASURED_COLUMNS, take_samples, take_sums,
-                           grouping});
-
+    struct grouping *grouping = grouping_new(query, &trace->catalog);
+    column_set sources = grouping->grouper->columns;
     struct result result = {.query = *query,
+                            .trace = trace,
                             .totals = NO_TOTALS,
-                            .line_size = catalog_number(&trace->catalog, "line_size")};
-    merge_groups(&result, grouping, &trace->catalog);
-    tally_free(&grouping->tally);
-    free(grouping);
+                            .line_size = catalog_number(&trace->catalog, "line_size"),
+                            .counted = trace->counted && !query->sampled &&
+                                       table_answers(trace, EAR_TABLE_TOTALS, selection, sources)};
+    result.partial = !scan(trace, selection,
+                           &(struct scanner){.columns = sources | MEASURED_COLUMNS | MISS_SOURCES,
+                                             .take_samples = take_samples,
+                                             .take_sums = take_sums,
+                                             .context = grouping,
+                                             .fork = fork_grouping,
+                                             .join = join_grouping});
+    if (result.counted)
+        count_groups(grouping, trace, selection);
+    merge_groups(&result, grouping);
+    grouping_free(grouping);
+    if (result.counted)
+        count_conflicts(&result, trace, selection);
+    else
+        interpret_weights(&result);
 
     for (size_t index = 0; index < result.rows.count; index++) {
         const struct totals *totals = &result.rows.items[index].totals;
         totals_add(&result.totals, totals);
         result.latency_sum += MAX(totals->latency_sum, 0);
     }
+    result_rank_by(&result, result_cost(&result));
     return result;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The columns of a query's result: which there are, their values, and their order. */
+/* The columns of a query's result: which there are, and the order of the rows. */
 #include "viewer/query/query.h"
 
 bool query_has_key(const struct query *query, enum column key)
@@ -10,7 +10,15 @@ bool query_has_key(const struct query *query, enum column key)
     return false;
 }
 
-size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT])
+column_set query_sources(const struct query *query)
+{
+    column_set sources = 0;
+    for (size_t index = 0; index < query->key_count; index++)
+        sources |= COLUMN_SET(column_definitions[query->keys[index]].source);
+    return sources;
+}
+
+size_t query_key_columns(const struct query *query, enum column columns[COLUMN_COUNT])
 {
     static const struct {
         enum column key, detail;
@@ -21,7 +29,9 @@ size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT
                    {KEY_INSTRUCTION, KEY_LINE},
                    {KEY_INSTRUCTION, KEY_FUNCTION},
                    {KEY_INSTRUCTION, DETAIL_EXPRESSION},
-                   {KEY_ADDRESS, DETAIL_BIN_SIZE}};
+                   {KEY_ADDRESS, DETAIL_BIN_SIZE},
+                   {KEY_TIME, DETAIL_INTERVAL},
+                   {KEY_BUCKET, DETAIL_BUCKET_END}};
     bool listed[COLUMN_COUNT] = {false};
     size_t count = 0;
     for (size_t index = 0; index < query->key_count; index++) {
@@ -35,77 +45,112 @@ size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT
             }
         }
     }
-    for (enum column measure = FIRST_MEASURE; measure < COLUMN_COUNT; measure++)
+    return count;
+}
+
+size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT])
+{
+    size_t count = query_key_columns(query, columns);
+    for (enum column measure = FIRST_MEASURE; measure <= MEASURE_TRAFFIC; measure++)
         columns[count++] = measure;
+    return count;
+}
+
+static bool is_about_tlb(const struct trace *trace)
+{
+    return trace_is(trace, "event", "dtlb") || trace_is(trace, "event", "itlb");
+}
+
+static bool is_worth_reading(const struct result *result, enum column measure)
+{
+    if (measure == result->ranking)
+        return true;
+    switch (measure) {
+    case MEASURE_SAMPLES:
+        return !result->counted;
+    case MEASURE_ACCESSES:
+        return !result->counted && result_knows(result, measure);
+    case MEASURE_SHARE:
+        return result->ranking != MEASURE_LATENCY_SHARE;
+    case MEASURE_TLB_FILLS:
+    case MEASURE_PAGE_WALKS:
+        return is_about_tlb(result->trace) && result_knows(result, measure);
+    default:
+        return result_knows(result, measure);
+    }
+}
+
+size_t result_columns(const struct result *result, enum column columns[COLUMN_COUNT])
+{
+    static const enum column order[] = {
+        MEASURE_SAMPLES,        MEASURE_ACCESSES,         MEASURE_ACCESSES_MARGIN,
+        MEASURE_LOADS,          MEASURE_STORES,           MEASURE_LATENCY,
+        MEASURE_LATENCY_MARGIN, MEASURE_L1_MISSES,        MEASURE_L2_MISSES,
+        MEASURE_LLC_MISSES,     MEASURE_TLB_MISSES,       MEASURE_TLB_FILLS,
+        MEASURE_PAGE_WALKS,     MEASURE_EXPOSED_MISSES,   MEASURE_LATENCY_SHARE,
+        MEASURE_SHARE,          MEASURE_CUMULATIVE_SHARE, MEASURE_TRAFFIC,
+        MEASURE_LINE_USE,       MEASURE_CONFLICTS,        MEASURE_LINE_CONFLICTS};
+    size_t count = query_key_columns(&result->query, columns);
+    bool ranking_listed = false;
+    for (size_t index = 0; index < ARRAY_SIZE(order); index++) {
+        ranking_listed |= order[index] == result->ranking;
+        if (is_worth_reading(result, order[index]))
+            columns[count++] = order[index];
+    }
+    if (!ranking_listed)
+        columns[count++] = result->ranking;
     return count;
 }
 
 bool query_has_column(const struct query *query, enum column column)
 {
     enum column columns[COLUMN_COUNT];
-    for (size_t count = query_columns(query, columns); count > 0; count--)
+    for (size_t count = query_key_columns(query, columns); count > 0; count--)
         if (columns[count - 1] == column)
             return true;
-    return false;
+    return column >= FIRST_MEASURE && column < COLUMN_COUNT;
 }
 
 void result_free(struct result *result)
 {
     free(result->rows.items);
+    free(result->margins);
     *result = (struct result){0};
 }
 
-static struct value estimate(const struct totals *totals, column_set needed, enum value_kind kind,
-                             double number)
+static bool adds_up(enum column column)
 {
-    return totals->missing & (needed | COLUMN(WEIGHT)) ? text_value(NULL)
-                                                       : real_value(kind, number);
+    return column >= FIRST_MEASURE && column < MEASURE_SHARE && column != MEASURE_LATENCY &&
+           column != MEASURE_LINE_USE;
 }
 
-static struct value latency(const struct result *result, const struct totals *totals,
-                            enum column column)
+void result_rank_by(struct result *result, enum column column)
 {
-    if (!(totals->timed_accesses > 0))
-        return text_value(NULL);
-    double sum = MAX(totals->latency_sum, 0);
-    if (column == MEASURE_LATENCY)
-        return real_value(VALUE_MEAN, sum / totals->timed_accesses);
-    return real_value(VALUE_PERCENT, sum > 0 ? 100 * sum / result->latency_sum : 0);
-}
-
-struct value result_value(const struct result *result, const struct row *row, enum column column)
-{
-    const struct totals *totals = &row->totals;
-    switch (column) {
-    case DETAIL_BIN_SIZE:
-        return integer_value(VALUE_SIZE, result->query.bins.size);
-    case MEASURE_SAMPLES:
-        return integer_value(VALUE_COUNT, totals->samples);
-    case MEASURE_ACCESSES:
-        return estimate(totals, 0, VALUE_ESTIMATE, totals->accesses);
-    case MEASURE_LOADS:
-        return estimate(totals, COLUMN(FLAGS), VALUE_ESTIMATE, totals->accesses - totals->stores);
-    case MEASURE_STORES:
-        return estimate(totals, COLUMN(FLAGS), VALUE_ESTIMATE, totals->stores);
-    case MEASURE_LATENCY:
-    case MEASURE_LATENCY_SHARE:
-        return latency(result, totals, column);
-    case MEASURE_TRAFFIC:
-        if (result->line_size == NOT_KNOWN)
-            return text_value(NULL);
-        return estimate(totals, COLUMN(NEW_LINES), VALUE_TRAFFIC,
-                        totals->new_lines * (double)result->line_size);
-    default:
-        return place_value(&row->place, column);
+    result->ranking = adds_up(column) ? column : result_cost(result);
+    result->ranking_sum = 0;
+    for (size_t index = 0; index < result->rows.count; index++) {
+        struct row *row = &result->rows.items[index];
+        row->cumulative = result->ranking_sum +=
+            value_number(result_value(result, row, result->ranking));
     }
+}
+
+enum column result_cost(const struct result *result)
+{
+    static const enum column preferred[] = {MEASURE_TLB_MISSES, MEASURE_LATENCY_SHARE,
+                                            MEASURE_EXPOSED_MISSES, MEASURE_L1_MISSES,
+                                            MEASURE_ACCESSES};
+    for (size_t index = !is_about_tlb(result->trace); index < ARRAY_SIZE(preferred); index++)
+        if (result_knows(result, preferred[index]))
+            return preferred[index];
+    return MEASURE_SAMPLES;
 }
 
 enum column result_natural_order(const struct result *result)
 {
-    enum column first = result->query.keys[0];
-    if (column_is_numeric(first))
-        return first;
-    return result->totals.timed_accesses > 0 ? MEASURE_LATENCY_SHARE : MEASURE_ACCESSES;
+    const struct query *query = &result->query;
+    return query->key_count && column_is_numeric(query->keys[0]) ? query->keys[0]
+                                                                 : result_cost(result);
 }
 
 struct ordering {
@@ -140,9 +185,12 @@ static int compare_rows(const void *left, const void *right, void *context)
 
 void result_sort(struct result *result, enum column column, bool reverse)
 {
+    if (column == MEASURE_SHARE || column == MEASURE_CUMULATIVE_SHARE)
+        column = result_cost(result);
     bool largest_first = column >= FIRST_MEASURE || column == DETAIL_SIZE;
     struct ordering ordering = {result, column, largest_first != reverse ? -1 : 1};
     if (result->rows.count > 0)
         qsort_r(result->rows.items, result->rows.count, sizeof(struct row), compare_rows,
                 &ordering);
+    result_rank_by(result, column);
 }

@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/scan.h"
 
+#include <stdatomic.h>
+#include <time.h>
+
+#include "viewer/support/numbering.h"
+#include "viewer/support/workers.h"
+
+#define PROGRESS_NS 20000000
+
 _Static_assert(EAR_MAX_ROWS <= UINT16_MAX + 1, "a batch keeps row numbers in 16 bits");
 
 static enum coverage covers_value(const struct condition *condition, uint64_t value)
@@ -13,13 +21,16 @@ static enum coverage covers_value(const struct condition *condition, uint64_t va
 static enum coverage covers_chunk(const struct condition *condition, const struct chunk *chunk)
 {
     const struct ear_column_header *column = chunk_column(chunk, condition->column);
-    if (!column)
+    if (!column && condition->column != EAR_COLUMN_PROCESS)
         return COVERS_NONE;
-    struct range span = {(uint64_t)column->min, (uint64_t)column->max};
+    struct range span = {ONLY_PROCESS, ONLY_PROCESS};
+    if (column)
+        span = (struct range){(uint64_t)column->min, (uint64_t)column->max};
+    const renumbering *pairs = chunk_renumbering(chunk, condition->column);
     if (span.first == span.last)
-        return covers_value(condition, span.first);
+        return covers_value(condition, pairs ? renumber(pairs, span.first) : span.first);
     /* The header's bounds are signed, and conditions are not. */
-    if (span.first > span.last || condition->mask != UINT64_MAX)
+    if (pairs || span.first > span.last || condition->mask != UINT64_MAX)
         return COVERS_SOME;
     return ranges_cover(&condition->ranges, span);
 }
@@ -40,9 +51,11 @@ static enum coverage covers_sum(const struct condition *condition, const struct 
     return ranges_cover(&condition->ranges, span);
 }
 
+/* One thread's part of a scan. */
 struct walk {
-    struct trace *trace;
     const struct scanner *scanner;
+    void *context;
+    struct decoder *decoder;
     LIST(const struct condition *) undecided; /* by the headers of the chunk at hand */
     struct batch batch;
 };
@@ -66,11 +79,12 @@ static bool find_undecided(struct walk *walk, const struct selection *selection,
 /* Returns false if the samples are needed. */
 static bool settle_from_sums(struct walk *walk, struct chunk *sums)
 {
-    struct decoder *decoder = walk->trace->decoder;
+    struct decoder *decoder = walk->decoder;
     if (!sums || !decoder_load(decoder, sums, EVERY_COLUMN))
         return false;
 
     struct batch *batch = &walk->batch;
+    batch->chunk = sums;
     batch->count = 0;
     for (uint32_t row = 0; row < sums->header.rows; row++) {
         enum coverage least = COVERS_ALL;
@@ -84,17 +98,32 @@ static bool settle_from_sums(struct walk *walk, struct chunk *sums)
             batch->rows[batch->count++] = (uint16_t)row;
     }
     const struct scanner *scanner = walk->scanner;
-    return batch->count == 0 || (scanner->take_sums && scanner->take_sums(scanner->context, batch));
+    return batch->count == 0 || (scanner->take_sums && scanner->take_sums(walk->context, batch));
+}
+
+static void select_all(struct batch *batch, struct chunk *chunk)
+{
+    batch->chunk = chunk;
+    batch->count = chunk->header.rows;
+    for (size_t row = 0; row < chunk->header.rows; row++)
+        batch->rows[row] = (uint16_t)row;
 }
 
 static void narrow(struct batch *batch, const struct condition *condition)
 {
     const uint64_t *values = decoder_values(batch->decoder, condition->column);
-    size_t kept = 0;
-    for (size_t index = 0; index < batch->count; index++) {
-        uint16_t row = batch->rows[index];
-        batch->rows[kept] = row;
-        kept += covers_value(condition, values[row]) == COVERS_ALL;
+    size_t count = batch->count, kept = 0;
+    if (condition->ranges.count == 1) {
+        struct range only = condition->ranges.items[0];
+        for (size_t index = 0; index < count; index++) {
+            uint16_t row = batch->rows[kept] = batch->rows[index];
+            kept += (values[row] & condition->mask) - only.first <= only.last - only.first;
+        }
+    } else {
+        for (size_t index = 0; index < count; index++) {
+            uint16_t row = batch->rows[kept] = batch->rows[index];
+            kept += covers_value(condition, values[row]) == COVERS_ALL;
+        }
     }
     batch->count = kept;
 }
@@ -102,12 +131,9 @@ static void narrow(struct batch *batch, const struct condition *condition)
 /* Returns whether there are rows to hand over. */
 static bool select_samples(struct walk *walk, struct chunk *samples)
 {
-    struct decoder *decoder = walk->trace->decoder;
+    struct decoder *decoder = walk->decoder;
     struct batch *batch = &walk->batch;
-    batch->count = samples->header.rows;
-    for (size_t row = 0; row < batch->count; row++)
-        batch->rows[row] = (uint16_t)row;
-
+    select_all(batch, samples);
     for (size_t index = 0; index < walk->undecided.count && batch->count > 0; index++) {
         const struct condition *condition = walk->undecided.items[index];
         if (!decoder_load(decoder, samples, COLUMN_SET(condition->column)))
@@ -117,17 +143,131 @@ static bool select_samples(struct walk *walk, struct chunk *samples)
     return batch->count > 0 && decoder_load(decoder, samples, walk->scanner->columns);
 }
 
-void scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner)
+struct shared_scan {
+    struct trace *trace;
+    const struct selection *selection;
+    struct walk *walks;
+    atomic_size_t next;
+    atomic_bool ended;
+};
+
+static uint64_t now(void)
 {
-    struct walk walk = {.trace = trace, .scanner = scanner, .batch.decoder = trace->decoder};
-    for (size_t index = 0; index < trace->segments.count; index++) {
-        const struct segment *segment = &trace->segments.items[index];
-        if (!segment->samples->unreadable && find_undecided(&walk, selection, segment->samples) &&
-            !settle_from_sums(&walk, segment->sums) && select_samples(&walk, segment->samples) &&
-            !scanner->take_samples(scanner->context, &walk.batch))
-            break;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static void tell_progress(struct trace *trace, size_t done)
+{
+    /* Shared by all scans, so that many short ones in a row can be cancelled too. */
+    static uint64_t last_told;
+    if (!trace->progress || now() - last_told < PROGRESS_NS)
+        return;
+    if (!trace->progress(trace->progress_context, (double)done / (double)trace->segments.count))
+        trace->cancelled = true;
+    last_told = now();
+}
+
+static void walk_segments(void *context, size_t worker)
+{
+    struct shared_scan *shared = context;
+    struct trace *trace = shared->trace;
+    struct walk *walk = &shared->walks[worker];
+    const struct scanner *scanner = walk->scanner;
+    for (size_t index;
+         !shared->ended && !trace->cancelled && (index = shared->next++) < trace->segments.count;) {
+        const struct segment *segment =
+            &trace->segments.items[scanner->backwards ? trace->segments.count - 1 - index : index];
+        if (scanner->thinning > 1 && key_with(0, index) % scanner->thinning != 0)
+            continue;
+        if (!segment->samples->unreadable &&
+            find_undecided(walk, shared->selection, segment->samples) &&
+            !settle_from_sums(walk, segment->sums) && select_samples(walk, segment->samples) &&
+            !scanner->take_samples(walk->context, &walk->batch))
+            shared->ended = true;
+        if (worker == 0)
+            tell_progress(trace, index);
     }
-    free(walk.undecided.items);
+}
+
+static bool walk_summaries(struct walk *walk, struct trace *trace,
+                           const struct selection *selection)
+{
+    walk->undecided.count = 0;
+    for (size_t index = 0; index < selection->conditions.count; index++)
+        LIST_ADD(walk->undecided, &selection->conditions.items[index]);
+    bool whole = true;
+    for (size_t index = 0; index < trace->tables.count; index++) {
+        struct chunk *chunk = trace->tables.items[index];
+        if (chunk->header.table == EAR_TABLE_SUMMARY)
+            whole &= settle_from_sums(walk, chunk) || chunk->unreadable;
+    }
+    return whole;
+}
+
+bool scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner)
+{
+    size_t count = scanner->fork ? workers_for(trace->segments.count) : 1;
+    struct walk *walks = xcalloc(count, sizeof *walks);
+    for (size_t index = 0; index < count; index++) {
+        struct walk *walk = &walks[index];
+        walk->scanner = scanner;
+        walk->context = index ? scanner->fork(scanner->context) : scanner->context;
+        walk->batch.decoder = walk->decoder = index ? decoder_new() : trace->decoder;
+    }
+    workers_run(count, walk_segments,
+                &(struct shared_scan){.trace = trace, .selection = selection, .walks = walks});
+    bool whole = walk_summaries(&walks[0], trace, selection);
+
+    for (size_t index = 0; index < count; index++) {
+        free(walks[index].undecided.items);
+        if (index > 0) {
+            scanner->join(scanner->context, walks[index].context);
+            decoder_free(walks[index].decoder);
+        }
+    }
+    free(walks);
+    return whole;
+}
+
+void scan_table(struct trace *trace, enum ear_table table, const struct selection *selection,
+                void (*take)(void *context, const struct batch *batch), void *context)
+{
+    struct batch batch = {.decoder = trace->decoder};
+    for (size_t index = 0; index < trace->tables.count && !trace->cancelled; index++) {
+        struct chunk *chunk = trace->tables.items[index];
+        if (chunk->header.table != table || !decoder_load(trace->decoder, chunk, EVERY_COLUMN))
+            continue;
+        select_all(&batch, chunk);
+        for (size_t part = 0; part < selection->conditions.count; part++) {
+            const struct condition *condition = &selection->conditions.items[part];
+            if (decoder_columns(trace->decoder) & COLUMN_SET(condition->column))
+                narrow(&batch, condition);
+        }
+        if (batch.count > 0)
+            take(context, &batch);
+    }
+}
+
+bool table_answers(const struct trace *trace, enum ear_table table,
+                   const struct selection *selection, column_set columns)
+{
+    column_set present = trace_table_columns(trace, table);
+    return present && !((selection_columns(selection) | columns) & ~present);
+}
+
+struct range trace_time_span(const struct trace *trace)
+{
+    struct range span = {UINT64_MAX, 0};
+    for (size_t index = 0; index < trace->segments.count; index++) {
+        const struct ear_column_header *times =
+            chunk_column(trace->segments.items[index].samples, EAR_COLUMN_TIME);
+        if (times)
+            span = (struct range){MIN(span.first, (uint64_t)times->min),
+                                  MAX(span.last, (uint64_t)times->max)};
+    }
+    return span;
 }
 
 static bool note_found(void *context, const struct batch *batch)

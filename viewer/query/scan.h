@@ -7,11 +7,12 @@
 #include "viewer/trace/trace.h"
 
 /* The columns by which a SUMS chunk is keyed, besides the store flag. */
-#define SUM_KEYS (COLUMN(SITE) | COLUMN(OBJECT) | COLUMN(THREAD) | COLUMN(REGION))
+#define SUM_KEYS (COLUMN(SITE) | COLUMN(OBJECT) | COLUMN(THREAD) | COLUMN(REGION) | COLUMN(PROCESS))
 
 /* The selected rows of one chunk, which is loaded in `decoder`. */
 struct batch {
-    const struct decoder *decoder;
+    struct decoder *decoder;
+    struct chunk *chunk;
     size_t count;
     uint16_t rows[EAR_MAX_ROWS];
 };
@@ -24,10 +25,29 @@ struct scanner {
        selection; returns false to get the samples after all. */
     bool (*take_sums)(void *context, const struct batch *batch);
     void *context;
+    /* Optional, and both or neither. They spread the chunks over threads, in no set order. Each
+       further thread gets a context from `fork`, which `join` folds into the first and frees. */
+    void *(*fork)(void *context);
+    void (*join)(void *context, void *forked);
+    size_t thinning; /* above 1: visit only about one chunk in so many */
+    bool backwards;  /* take the last chunks first */
 };
 
-void scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner);
+/* Returns false if it needed samples of which a merge kept only the sums. */
+bool scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner);
+
+/* The same for one of the trace's `tables`, with all its columns loaded. Conditions on columns that
+   the table lacks are ignored: ask table_answers() first. */
+void scan_table(struct trace *trace, enum ear_table table, const struct selection *selection,
+                void (*take)(void *context, const struct batch *batch), void *context);
+
+/* Whether the trace has the table, with `columns` and those that the selection needs. */
+bool table_answers(const struct trace *trace, enum ear_table table,
+                   const struct selection *selection, column_set columns);
 
 bool any_sample_selected(struct trace *trace, const struct selection *selection);
+
+/* From the first sample's time to the last one's; first > last if there is none. */
+struct range trace_time_span(const struct trace *trace);
 
 #endif

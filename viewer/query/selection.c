@@ -56,6 +56,14 @@ struct range selection_bounds(const struct selection *selection, enum ear_column
     return bounds;
 }
 
+column_set selection_columns(const struct selection *selection)
+{
+    column_set columns = 0;
+    for (size_t index = 0; index < selection->conditions.count; index++)
+        columns |= COLUMN_SET(selection->conditions.items[index].column);
+    return columns;
+}
+
 /* NULL for a column that holds plain numbers. */
 static const struct registry *registry_of(const struct catalog *catalog, enum ear_column_id column)
 {
@@ -63,6 +71,8 @@ static const struct registry *registry_of(const struct catalog *catalog, enum ea
         return &catalog->sites;
     if (column == EAR_COLUMN_OBJECT)
         return &catalog->objects;
+    if (column == EAR_COLUMN_PROCESS)
+        return &catalog->processes;
     return column == EAR_COLUMN_REGION ? &catalog->regions : NULL;
 }
 

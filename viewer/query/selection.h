@@ -36,10 +36,13 @@ void selection_require_same(struct selection *selection, const struct catalog *c
 /* The narrowest range outside which the selection allows no value of the column. */
 struct range selection_bounds(const struct selection *selection, enum ear_column_id column);
 
+/* Those that the conditions look at. */
+column_set selection_columns(const struct selection *selection);
+
 typedef bool place_test(const struct catalog *catalog, const struct place *place,
                         const void *wanted);
 
-/* Adds the ids of the sites, objects or regions that pass. Returns whether any did. */
+/* Adds the ids of the sites, objects, regions or processes that pass. Returns whether any did. */
 bool add_matching_ids(range_list *ids, const struct catalog *catalog, enum ear_column_id column,
                       place_test *test, const void *wanted);
 

@@ -3,12 +3,6 @@
 
 #include <string.h>
 
-int totals_compare(const struct totals *a, const struct totals *b)
-{
-    int order = COMPARE(MAX(a->latency_sum, 0), MAX(b->latency_sum, 0));
-    return order ? order : COMPARE(a->accesses, b->accesses);
-}
-
 static hashval_t hash_entry(const void *stored)
 {
     const struct tally_entry *entry = stored;

@@ -1,35 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Weighted totals, and a table that keeps them by key. */
+/* A table that keeps totals by key. */
 #ifndef EARVIEW_QUERY_TALLY_H
 #define EARVIEW_QUERY_TALLY_H
 
 #include "viewer/query/column.h"
-#include "viewer/query/ranges.h"
-
-/* The sums are doubles, which are exact up to 2^53 and cannot overflow on a bad trace. */
-struct totals {
-    uint64_t samples;
-    double accesses, stores, timed_accesses, latency_sum, new_lines;
-    struct range addresses; /* lowest and highest; kept only when grouping by address */
-    column_set missing;     /* columns that some of the samples lack */
-};
-#define NO_TOTALS ((struct totals){.addresses = {UINT64_MAX, 0}})
-
-static inline void totals_add(struct totals *totals, const struct totals *more)
-{
-    totals->samples += more->samples;
-    totals->accesses += more->accesses;
-    totals->stores += more->stores;
-    totals->timed_accesses += more->timed_accesses;
-    totals->latency_sum += more->latency_sum;
-    totals->new_lines += more->new_lines;
-    totals->addresses.first = MIN(totals->addresses.first, more->addresses.first);
-    totals->addresses.last = MAX(totals->addresses.last, more->addresses.last);
-    totals->missing |= more->missing;
-}
-
-/* Positive if `a` cost more: by latency, and then by accesses. */
-int totals_compare(const struct totals *a, const struct totals *b);
+#include "viewer/query/totals.h"
 
 struct tally_entry {
     struct totals totals;

@@ -19,7 +19,7 @@ static void complain(char *message)
 static char *run_on_trace(const struct command *command, struct options *options)
 {
     struct trace trace;
-    char *error = trace_open(&trace, options->path);
+    char *error = trace_open_all(&trace, options->paths, options->path_count);
     if (error)
         return error;
     error = command->run(&trace, options);
@@ -27,7 +27,7 @@ static char *run_on_trace(const struct command *command, struct options *options
     fflush(stdout);
     char *warning = trace_warning(&trace);
     if (warning)
-        complain(reconcat(warning, options->path, ": ", warning, NULL));
+        complain(warning);
     trace_close(&trace);
     return error;
 }

@@ -140,7 +140,7 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
     for (int id = 0; id < OPTION_COUNT; id++)
         if (is_taken((enum option_id)id, groups))
             known[count++] = long_option(&definitions[id].usage, id);
-    for (int kind = 0; groups & OPTIONS_QUERY && kind < FILTER_COUNT; kind++)
+    for (int kind = 0; groups & OPTIONS_FILTERS && kind < FILTER_COUNT; kind++)
         known[count++] = long_option(&filter_definitions[kind], OPTION_COUNT + kind);
 
     char *error = NULL;
@@ -164,14 +164,18 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
 char *options_parse(struct options *options, unsigned groups, int argc, char **argv)
 {
     *options = (struct options){.path = "trace.ear", .sort = COLUMN_COUNT};
+    if (groups & OPTIONS_QUERY)
+        groups |= OPTIONS_FILTERS | OPTIONS_MANY_TRACES;
     char *error = take_options(options, groups, argc, argv);
     if (error)
         return error;
-    if (argc - optind > 1)
+    if (argc - optind > 1 && !(groups & OPTIONS_MANY_TRACES))
         return xasprintf("expected one trace, but got %d", argc - optind);
     options->has_operand = optind < argc;
     if (optind < argc)
         options->path = argv[optind];
+    options->paths = optind < argc ? (const char *const *)argv + optind : &options->path;
+    options->path_count = (size_t)MAX(argc - optind, 1);
 
     struct query *query = &options->query;
     if (options->bin_count && query->bins.size)
@@ -196,12 +200,14 @@ void options_print_help(unsigned groups, FILE *out)
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (is_taken(id, groups))
             print_usage(&definitions[id].usage, out);
-    if (!(groups & OPTIONS_QUERY))
+    if (groups & OPTIONS_QUERY) {
+        char *keys = column_names(KEY_COUNT);
+        fprintf(out, "\nKeys:\n  %s\n", keys);
+        free(keys);
+    }
+    if (!(groups & (OPTIONS_QUERY | OPTIONS_FILTERS)))
         return;
-
-    char *keys = column_names(KEY_COUNT);
-    fprintf(out, "\nKeys:\n  %s\n\nFilters (commas separate alternatives):\n", keys);
-    free(keys);
+    fputs("\nFilters (commas separate alternatives):\n", out);
     for (enum filter_kind kind = 0; kind < FILTER_COUNT; kind++)
         print_usage(&filter_definitions[kind], out);
 }

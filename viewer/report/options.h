@@ -11,10 +11,19 @@
 enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
 
 /* The sets of options that a command can take, beyond --format, --help and --version. */
-enum option_group { OPTIONS_QUERY = 1, OPTIONS_SCREEN = 2, OPTIONS_OUTPUT = 4, OPTIONS_DOCTOR = 8 };
+enum option_group {
+    OPTIONS_QUERY = 1, /* with the filters and many traces */
+    OPTIONS_SCREEN = 2,
+    OPTIONS_OUTPUT = 4,
+    OPTIONS_DOCTOR = 8,
+    OPTIONS_FILTERS = 16,
+    OPTIONS_MANY_TRACES = 32
+};
 
 struct options {
-    const char *path;
+    const char *path; /* the first of the operands */
+    const char *const *paths;
+    size_t path_count;  /* at least 1 */
     const char *output; /* NULL: not given */
     enum format format;
     struct query query; /* its bins have a size only if one was asked for */

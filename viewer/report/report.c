@@ -50,7 +50,7 @@ static void print_opening(const struct trace *trace, const struct filter *filter
                           const struct result *result)
 {
     char *coverage = describe_coverage(trace);
-    size_t threads = trace->catalog.threads.entries.count;
+    size_t threads = trace->catalog.thread_count;
     printf("%s\n%s: %s sample%s from %zu thread%s; engine %s, event %s", coverage,
            program_name(trace), READABLE_INTEGER(VALUE_COUNT, trace->samples),
            plural(trace->samples), threads, plural(threads), setting_or_unknown(trace, "engine"),

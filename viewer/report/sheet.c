@@ -36,14 +36,32 @@ void sheet_add_column(struct sheet *sheet, const char *title, const char *subtit
     column->numeric = numeric;
 }
 
+char *column_title(const struct trace *trace, enum column column)
+{
+    const char *name = column_definitions[column].name;
+    if (column == MEASURE_LATENCY || column == MEASURE_LATENCY_SUM || column == KEY_BUCKET)
+        return xasprintf("%s (%s)", name, latency_unit(trace));
+    if (column == MEASURE_ACCESSES_MARGIN || column == MEASURE_LATENCY_MARGIN)
+        name = "+/-";
+    return xstrdup(column == MEASURE_CUMULATIVE_SHARE ? "cumulative" : name);
+}
+
+static void add_titled_column(struct sheet *sheet, const struct trace *trace, enum column column,
+                              const char *evidence)
+{
+    char *title = column_title(trace, column);
+    sheet_add_column(sheet, title, evidence, column_is_numeric(column));
+    free(title);
+}
+
 void sheet_add_result_column(struct sheet *sheet, const struct trace *trace, enum column column)
 {
-    const struct column_definition *definition = &column_definitions[column];
-    char *title = column == MEASURE_LATENCY
-                      ? xasprintf("%s (%s)", definition->name, latency_unit(trace))
-                      : xstrdup(definition->name);
-    sheet_add_column(sheet, title, definition->evidence, column_is_numeric(column));
-    free(title);
+    add_titled_column(sheet, trace, column, column_definitions[column].evidence);
+}
+
+void sheet_add_column_of(struct sheet *sheet, const struct result *result, enum column column)
+{
+    add_titled_column(sheet, result->trace, column, result_evidence(result, column));
 }
 
 void sheet_add_row(struct sheet *sheet)

@@ -5,6 +5,7 @@
 #define EARVIEW_TRACE_CATALOG_H
 
 #include "viewer/trace/decoder.h"
+#include "viewer/trace/registry.h"
 
 /* Each kind of entry starts with its key. */
 struct setting {
@@ -15,14 +16,18 @@ struct setting {
 struct module {
     uint64_t id;
     const char *name; /* without its folder */
+    const char *path, *build_id;
 };
 
 struct site {
     uint64_t id, module_id, offset, element_size;
     const char *function, *expression, *field, *inline_stack;
-    const char *line;        /* file.c:12 */
-    const char *module;      /* a.out */
-    const char *instruction; /* a.out+0x11c4 */
+    const char *line;             /* file.c:12 */
+    const char *module;           /* a.out */
+    const char *instruction;      /* a.out+0x11c4 */
+    const char *file, *directory; /* as the compiler was given it, and where that ran */
+    uint64_t line_number;
+    uint64_t flags; /* ear_site_flag; 0 if not known */
 };
 
 struct object {
@@ -30,6 +35,9 @@ struct object {
     uint64_t size;             /* the largest of all objects of this identity */
     const char *name, *origin; /* the name is never NULL */
     const char *identity;      /* name and origin together */
+    const char *file;
+    uint64_t line_number, module_id;
+    bool in_library;
 };
 
 /* Whether it holds many variables, so that a place within it means nothing to the programmer. */
@@ -48,26 +56,34 @@ struct block {
     const char *identity; /* of its object */
 };
 
-/* The entries of one kind. */
-struct registry {
-    htab_t by_key;
-    LIST(void *) entries; /* by id; settings in the order of the trace */
+/* One address space. Only a merged trace, or several read as one, has more than one. */
+struct process {
+    uint64_t id, rank;
 };
 
 struct catalog {
-    htab_t texts;
-    struct registry settings, modules, sites, objects, threads, regions;
+    htab_t texts; /* not owned */
+    /* Settings and threads are in the order of the trace, and the others in that of their ids. */
+    struct registry settings, modules, sites, objects, threads, regions, processes;
     LIST(struct block) blocks;
+    uint64_t thread_count; /* over all processes, whose threads share ids */
 };
 
-/* Reads every table but the samples and their sums. */
-void catalog_load(struct catalog *catalog, struct trace_file *file, struct decoder *decoder);
+/* For the `texts` of a zeroed catalog. */
+htab_t catalog_new_texts(void);
+
+/* Takes over `text`. */
+const char *catalog_intern(struct catalog *catalog, char *text);
+
+/* Works out what follows from several tables together. */
+void catalog_finish(struct catalog *catalog);
 void catalog_free(struct catalog *catalog);
 
 /* An id that the trace does not define gets an entry of unknowns, never NULL. */
 const struct site *catalog_site(const struct catalog *catalog, uint64_t id);
 const struct object *catalog_object(const struct catalog *catalog, uint64_t id);
 const struct region *catalog_region(const struct catalog *catalog, uint64_t id);
+uint64_t catalog_rank(const struct catalog *catalog, uint64_t process_id);
 
 /* The value of an INFO key. */
 const char *catalog_setting(const struct catalog *catalog, const char *name);

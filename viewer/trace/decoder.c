@@ -2,33 +2,32 @@
 #include "viewer/trace/decoder.h"
 
 #include <string.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include "viewer/support/text.h"
-
-#define TEXT_COLUMNS                                                                               \
-    (COLUMN(NAME) | COLUMN(TEXT) | COLUMN(FUNCTION) | COLUMN(FILE) | COLUMN(DIRECTORY) |           \
-     COLUMN(FIELD) | COLUMN(INLINE_STACK))
 
 _Static_assert(EAR_COLUMN_LIMIT < 64, "a column_set has a bit for each column");
 
 /* Every buffer has the size of the format's limit; pages that are never used cost nothing. */
 struct decoder {
-    struct trace_file *file;
+    const struct trace_file *reopened; /* the released file that `descriptor` is for */
+    int descriptor;
     ZSTD_DCtx *decompressor;
     const struct chunk *chunk;
     column_set loaded;
     uint64_t values[EAR_COLUMN_LIMIT][EAR_MAX_ROWS]; /* for a text column, offsets in `texts` */
     uint64_t zeros[EAR_MAX_ROWS];
+    uint16_t contexts[EAR_MAX_ROWS]; /* of site deltas, from the sites as stored */
     char *texts[EAR_COLUMN_LIMIT];
-    unsigned char plane[EAR_MAX_ROWS];
+    unsigned char planes[sizeof(uint64_t)][EAR_MAX_ROWS];
     unsigned char stored[ZSTD_COMPRESSBOUND(EAR_MAX_TEXT_BYTES)];
 };
 
-struct decoder *decoder_new(struct trace_file *file)
+struct decoder *decoder_new(void)
 {
     struct decoder *decoder = xcalloc(1, sizeof *decoder);
-    decoder->file = file;
+    decoder->descriptor = -1;
     decoder->decompressor = ZSTD_createDCtx();
     if (!decoder->decompressor)
         xmalloc_failed(sizeof *decoder);
@@ -39,19 +38,37 @@ void decoder_free(struct decoder *decoder)
 {
     for (size_t id = 0; id < EAR_COLUMN_LIMIT; id++)
         free(decoder->texts[id]);
+    if (decoder->descriptor >= 0)
+        close(decoder->descriptor);
     ZSTD_freeDCtx(decoder->decompressor);
     free(decoder);
 }
 
+static int descriptor_for(struct decoder *decoder, const struct trace_file *file)
+{
+    if (file->descriptor >= 0)
+        return file->descriptor;
+    if (decoder->reopened != file) {
+        if (decoder->descriptor >= 0)
+            close(decoder->descriptor);
+        decoder->descriptor = trace_file_reopen(file);
+        decoder->reopened = file;
+    }
+    return decoder->descriptor;
+}
+
 static bool read_stored(struct decoder *decoder, const struct ear_column_header *column)
 {
+    if (column->data_size == 0)
+        return true;
     const struct chunk *chunk = decoder->chunk;
     uint64_t offset = chunk->data_start;
     for (const struct ear_column_header *before = chunk->columns; before < column; before++)
         offset += before->data_size;
     return column->data_size <= sizeof decoder->stored &&
            offset + column->data_size <= chunk->end &&
-           trace_file_read(decoder->file, offset, decoder->stored, column->data_size);
+           read_at(descriptor_for(decoder, chunk->file), offset, decoder->stored,
+                   column->data_size);
 }
 
 static bool decode_texts(struct decoder *decoder, const struct ear_column_header *column)
@@ -78,25 +95,50 @@ static bool decode_texts(struct decoder *decoder, const struct ear_column_header
     return true;
 }
 
-static bool join_planes(struct decoder *decoder, const struct ear_column_header *column)
+static bool decompress_planes(struct decoder *decoder, const struct ear_column_header *column)
 {
     size_t rows = decoder->chunk->header.rows;
-    uint64_t *values = decoder->values[column->id];
-    if (column->width == 0)
-        memset(values, 0, rows * sizeof *values);
-
     size_t offset = 0;
     for (unsigned plane = 0; plane < column->width; plane++) {
         const unsigned char *frame = decoder->stored + offset;
         size_t size = ZSTD_findFrameCompressedSize(frame, column->data_size - offset);
-        if (ZSTD_isError(size) ||
-            ZSTD_decompressDCtx(decoder->decompressor, decoder->plane, rows, frame, size) != rows)
+        if (ZSTD_isError(size) || ZSTD_decompressDCtx(decoder->decompressor, decoder->planes[plane],
+                                                      rows, frame, size) != rows)
             return false;
-        for (size_t row = 0; row < rows; row++)
-            values[row] = (plane ? values[row] : 0) | (uint64_t)decoder->plane[row] << 8 * plane;
         offset += size;
     }
     return true;
+}
+
+static inline __attribute__((always_inline)) void join(uint64_t *restrict values,
+                                                       const unsigned char *restrict planes,
+                                                       size_t rows, unsigned width, uint64_t base)
+{
+    for (size_t row = 0; row < rows; row++) {
+        uint64_t coded = 0;
+        for (unsigned plane = 0; plane < width; plane++)
+            coded |= (uint64_t)planes[plane * EAR_MAX_ROWS + row] << 8 * plane;
+        values[row] = base + coded;
+    }
+}
+
+/* A loop for each width, so that each is vectorized and writes its values once. */
+__attribute__((target_clones("avx2", "default"))) static void
+join_planes(uint64_t *values, const unsigned char *planes, size_t rows, unsigned width,
+            uint64_t base)
+{
+#define JOIN(known)                                                                                \
+    if (width == (known))                                                                          \
+    join(values, planes, rows, known, base)
+    JOIN(0);
+    JOIN(1);
+    JOIN(2);
+    JOIN(3);
+    JOIN(4);
+    JOIN(5);
+    JOIN(6);
+    JOIN(7);
+    JOIN(8);
 }
 
 static uint64_t unzigzag(uint64_t coded)
@@ -104,35 +146,39 @@ static uint64_t unzigzag(uint64_t coded)
     return coded >> 1 ^ -(coded & 1);
 }
 
-static void undo_site_delta(uint64_t *values, const uint64_t *sites, size_t rows, uint64_t min)
+static void undo_site_delta(uint64_t *values, const uint16_t *contexts, size_t rows, uint64_t min)
 {
     uint64_t latest[EAR_SITE_CONTEXTS];
     for (size_t site = 0; site < EAR_SITE_CONTEXTS; site++)
         latest[site] = min;
     for (size_t row = 0; row < rows; row++)
-        values[row] = latest[sites[row] % EAR_SITE_CONTEXTS] += unzigzag(values[row]);
+        values[row] = latest[contexts[row]] += unzigzag(values[row]);
 }
 
 static bool decode_integers(struct decoder *decoder, const struct ear_column_header *column)
 {
+    bool plain = column->coding == EAR_CODING_PLAIN || column->width == 0;
+    bool by_site = !plain && column->coding == EAR_CODING_SITE_DELTA;
     if (column->coding >= EAR_CODING_TEXT || column->width > sizeof(uint64_t) ||
-        !read_stored(decoder, column) || !join_planes(decoder, column))
+        (by_site && !(decoder->loaded & COLUMN(SITE))) || !read_stored(decoder, column) ||
+        !decompress_planes(decoder, column))
         return false;
 
     size_t rows = decoder->chunk->header.rows;
     uint64_t *values = decoder->values[column->id];
     uint64_t base = (uint64_t)column->min;
-    if (column->coding == EAR_CODING_PLAIN || column->width == 0) {
-        for (size_t row = 0; row < rows; row++)
-            values[row] += base;
-    } else if (column->coding == EAR_CODING_DELTA) {
-        for (size_t row = 0; row < rows; row++)
-            values[row] = base += unzigzag(values[row]);
-    } else if (decoder->loaded & COLUMN(SITE)) {
-        undo_site_delta(values, decoder->values[EAR_COLUMN_SITE], rows, base);
-    } else {
-        return false;
-    }
+    join_planes(values, (const unsigned char *)decoder->planes, rows, column->width,
+                plain ? base : 0);
+    if (by_site)
+        undo_site_delta(values, decoder->contexts, rows, base);
+    for (size_t row = 0; !plain && !by_site && row < rows; row++)
+        values[row] = base += unzigzag(values[row]);
+
+    for (size_t row = 0; column->id == EAR_COLUMN_SITE && row < rows; row++)
+        decoder->contexts[row] = values[row] % EAR_SITE_CONTEXTS;
+    const renumbering *pairs = chunk_renumbering(decoder->chunk, column->id);
+    for (size_t row = 0; pairs && row < rows; row++)
+        values[row] = renumber(pairs, values[row]);
     return true;
 }
 
@@ -160,8 +206,10 @@ bool decoder_load(struct decoder *decoder, struct chunk *chunk, column_set colum
         bool needs_sites = column->coding == EAR_CODING_SITE_DELTA && column->width > 0;
         if ((needs_sites && !load_column(decoder, chunk_column(chunk, EAR_COLUMN_SITE))) ||
             !load_column(decoder, column))
-            trace_file_reject(decoder->file, chunk);
+            chunk_reject(chunk);
     }
+    if (columns & COLUMN(PROCESS))
+        load_column(decoder, &(struct ear_column_header){EAR_COLUMN_PROCESS, .min = ONLY_PROCESS});
     return !chunk->unreadable;
 }
 

@@ -11,16 +11,20 @@ typedef uint64_t column_set;
 #define COLUMN(name) COLUMN_SET(EAR_COLUMN_##name)
 #define EVERY_COLUMN (COLUMN(LIMIT) - 1)
 
+#define TEXT_COLUMNS                                                                               \
+    (COLUMN(NAME) | COLUMN(TEXT) | COLUMN(FUNCTION) | COLUMN(FILE) | COLUMN(DIRECTORY) |           \
+     COLUMN(FIELD) | COLUMN(INLINE_STACK))
+
 /* Stands for a value that the trace does not give. */
 #define NOT_KNOWN UINT64_MAX
 
 struct decoder;
 
-struct decoder *decoder_new(struct trace_file *file);
+struct decoder *decoder_new(void);
 void decoder_free(struct decoder *decoder);
 
 /* Makes `chunk` the current one, and adds `columns` to those decoded from it. On failure the chunk
-   is rejected as damage. */
+   is rejected as damage. Ids come out as the catalog has them, and every chunk has a PROCESS. */
 bool decoder_load(struct decoder *decoder, struct chunk *chunk, column_set columns);
 
 /* The rest is about the loaded columns, and lasts until another chunk is loaded. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,7 +11,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "viewer/support/workers.h"
+
 #define BLOCK_SIZE (1u << 16)
+#define BYTES_WORTH_A_TASK (1u << 20)
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "headers are read as they lie");
 
@@ -19,11 +23,11 @@ struct chunk_headers {
     struct ear_column_header columns[EAR_MAX_COLUMNS];
 };
 
-bool trace_file_read(const struct trace_file *file, uint64_t offset, void *bytes, size_t size)
+bool read_at(int descriptor, uint64_t offset, void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count =
-            pread(file->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
+            pread(descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
         if (count > 0)
             done += (size_t)count;
         else if (count == 0 || errno != EINTR)
@@ -37,10 +41,12 @@ static char *read_file_header(struct trace_file *file)
     struct ear_file_header *header = &file->header;
     if (file->size == 0)
         return xstrdup("the file is empty");
-    if (!trace_file_read(file, 0, header, MIN(file->size, sizeof *header)))
+    if (!read_at(file->descriptor, 0, header, MIN(file->size, sizeof *header)))
         return xstrdup("the file cannot be read");
     if (memcmp(header->magic, EAR_FILE_MAGIC, MIN(file->size, sizeof header->magic)) != 0)
-        return xstrdup("not an eartrace trace");
+        return xstrdup(memcmp(header->magic, "PERFILE2", sizeof header->magic) == 0
+                           ? "not an eartrace trace, but perf's; earview import converts it"
+                           : "not an eartrace trace");
     if (file->size < sizeof *header)
         return xstrdup("the trace is cut short inside its header");
 
@@ -58,24 +64,25 @@ static char *read_file_header(struct trace_file *file)
 }
 
 /* NULL unless intact headers start at `offset`. The data is not looked at. */
-static struct chunk *read_chunk_headers(const struct trace_file *file, uint64_t offset)
+static struct chunk *read_chunk_headers(struct trace_file *file, uint64_t offset)
 {
     struct chunk_headers headers;
     const struct ear_chunk_header *header = &headers.chunk;
-    if (!trace_file_read(file, offset, &headers.chunk, sizeof *header) ||
+    if (!read_at(file->descriptor, offset, &headers.chunk, sizeof *header) ||
         header->marker != EAR_CHUNK_MARKER || header->columns > EAR_MAX_COLUMNS ||
         header->rows > EAR_MAX_ROWS)
         return NULL;
 
     size_t columns_size = header->columns * sizeof *headers.columns;
     size_t size = sizeof *header + columns_size;
-    if (!trace_file_read(file, offset + sizeof *header, headers.columns, columns_size) ||
+    if (!read_at(file->descriptor, offset + sizeof *header, headers.columns, columns_size) ||
         header->checksum != XXH3_64bits((const char *)&headers + sizeof header->checksum,
                                         size - sizeof header->checksum))
         return NULL;
 
     struct chunk *chunk = xmalloc(sizeof *chunk + columns_size);
-    *chunk = (struct chunk){.start = offset,
+    *chunk = (struct chunk){.file = file,
+                            .start = offset,
                             .data_start = offset + size,
                             .end = offset + size + header->data_size,
                             .header = *header};
@@ -91,7 +98,7 @@ static bool data_is_intact(const struct trace_file *file, const struct chunk *ch
     XXH3_64bits_reset(&state);
     for (uint64_t offset = chunk->data_start; offset < chunk->end; offset += sizeof block) {
         size_t size = MIN(chunk->end - offset, sizeof block);
-        if (!trace_file_read(file, offset, block, size))
+        if (!read_at(file->descriptor, offset, block, size))
             return false;
         XXH3_64bits_update(&state, block, size);
     }
@@ -106,7 +113,7 @@ static uint64_t find_marker(const struct trace_file *file, uint64_t offset)
     char window[1024];
     while (offset + sizeof(struct ear_chunk_header) <= file->size) {
         size_t size = MIN(file->size - offset - lead, sizeof window);
-        if (!trace_file_read(file, offset + lead, window, size))
+        if (!read_at(file->descriptor, offset + lead, window, size))
             break;
         const char *found = memmem(window, size, &marker, sizeof marker);
         if (found)
@@ -116,10 +123,48 @@ static uint64_t find_marker(const struct trace_file *file, uint64_t offset)
     return file->size;
 }
 
+struct verification {
+    const struct trace_file *file;
+    atomic_size_t next;
+};
+
+static void verify_chunks(void *context, size_t worker)
+{
+    (void)worker;
+    struct verification *verification = context;
+    const chunk_list *chunks = &verification->file->chunks;
+    for (size_t index; (index = verification->next++) < chunks->count;)
+        chunks->items[index]->unreadable =
+            !data_is_intact(verification->file, chunks->items[index]);
+}
+
+/* Takes the chunks before the first damage, on all cores. Returns where they end. */
+static uint64_t index_intact_start(struct trace_file *file)
+{
+    uint64_t offset = file->header.header_size;
+    struct chunk *chunk = NULL;
+    for (; (chunk = read_chunk_headers(file, offset)) && chunk->end <= file->size;
+         offset = chunk->end)
+        LIST_ADD(file->chunks, chunk);
+    free(chunk);
+    workers_run(workers_for(offset / BYTES_WORTH_A_TASK), verify_chunks,
+                &(struct verification){.file = file});
+
+    size_t intact = 0;
+    while (intact < file->chunks.count && !file->chunks.items[intact]->unreadable)
+        intact++;
+    while (file->chunks.count > intact) {
+        chunk = file->chunks.items[--file->chunks.count];
+        offset = chunk->start;
+        free(chunk);
+    }
+    return offset;
+}
+
 static void index_chunks(struct trace_file *file)
 {
     uint64_t hashed_in_vain = 0;
-    for (uint64_t offset = file->header.header_size; offset < file->size;) {
+    for (uint64_t offset = index_intact_start(file); offset < file->size;) {
         struct chunk *chunk = read_chunk_headers(file, offset);
         bool fits = chunk && chunk->end <= file->size;
         if (fits && data_is_intact(file, chunk)) {
@@ -138,16 +183,20 @@ static void index_chunks(struct trace_file *file)
     }
 }
 
+/* O_NONBLOCK, or a pipe with no writer would hang us. */
+#define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+
 char *trace_file_open(struct trace_file *file, const char *path)
 {
-    /* O_NONBLOCK, or a pipe with no writer would hang us. */
-    *file = (struct trace_file){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    *file = (struct trace_file){.path = path, .descriptor = open(path, OPEN_FLAGS)};
     struct stat status;
     if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0)
         return xstrdup(strerror(errno));
     if (!S_ISREG(status.st_mode))
         return xstrdup(S_ISDIR(status.st_mode) ? strerror(EISDIR) : "not a regular file");
     file->size = (uint64_t)status.st_size;
+    file->device = status.st_dev;
+    file->inode = status.st_ino;
 
     char *error = read_file_header(file);
     if (!error)
@@ -160,14 +209,41 @@ void trace_file_close(struct trace_file *file)
     for (size_t index = 0; index < file->chunks.count; index++)
         free(file->chunks.items[index]);
     free(file->chunks.items);
-    if (file->descriptor >= 0)
-        close(file->descriptor);
+    free(file->sites.items);
+    free(file->objects.items);
+    free(file->regions.items);
+    free(file->processes.items);
+    trace_file_release(file);
 }
 
-void trace_file_reject(struct trace_file *file, struct chunk *chunk)
+void trace_file_release(struct trace_file *file)
+{
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = -1;
+}
+
+int trace_file_reopen(const struct trace_file *file)
+{
+    int descriptor = open(file->path, OPEN_FLAGS);
+    struct stat status;
+    if (descriptor < 0 || (fstat(descriptor, &status) == 0 && status.st_dev == file->device &&
+                           status.st_ino == file->inode))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
+bool trace_file_has_end(const struct trace_file *file)
+{
+    size_t count = file->chunks.count;
+    return count > 0 && file->chunks.items[count - 1]->header.table == EAR_TABLE_END;
+}
+
+void chunk_reject(struct chunk *chunk)
 {
     if (!chunk->unreadable)
-        file->damaged_bytes += chunk->end - chunk->start;
+        chunk->file->damaged_bytes += chunk->end - chunk->start;
     chunk->unreadable = true;
 }
 
@@ -176,5 +252,17 @@ const struct ear_column_header *chunk_column(const struct chunk *chunk, enum ear
     for (size_t index = 0; index < chunk->header.columns; index++)
         if (chunk->columns[index].id == id)
             return &chunk->columns[index];
+    return NULL;
+}
+
+const renumbering *chunk_renumbering(const struct chunk *chunk, enum ear_column_id id)
+{
+    const struct trace_file *file = chunk->file;
+    if (!file->renumbered)
+        return NULL;
+    if (id == EAR_COLUMN_SITE || id == EAR_COLUMN_OBJECT)
+        return id == EAR_COLUMN_SITE ? &file->sites : &file->objects;
+    if (id == EAR_COLUMN_REGION || id == EAR_COLUMN_PROCESS)
+        return id == EAR_COLUMN_REGION ? &file->regions : &file->processes;
     return NULL;
 }

@@ -3,57 +3,195 @@
 
 #include <inttypes.h>
 
-static void index_segments(struct trace *trace)
+#include "viewer/support/text.h"
+#include "viewer/trace/definitions.h"
+#include "viewer/trace/union.h"
+
+/* These stay readable even if a new run renames them. Any others are opened when read. */
+#define FILES_KEPT_OPEN 16
+
+static column_set columns_of(const struct chunk *chunk)
 {
-    for (size_t index = 0; index < trace->file.chunks.count; index++) {
-        struct chunk *chunk = trace->file.chunks.items[index];
-        trace->ended = chunk->header.table == EAR_TABLE_END;
-        if (chunk->header.table == EAR_TABLE_SAMPLES) {
-            LIST_ADD(trace->segments, (struct segment){.samples = chunk});
-            trace->samples += chunk->header.rows;
-        } else if (chunk->header.table == EAR_TABLE_SUMS && trace->segments.count > 0) {
-            /* Sums that outlived their samples are dropped, so that all queries agree. */
-            struct segment *last = &trace->segments.items[trace->segments.count - 1];
-            if (last->samples->end == chunk->start)
-                last->sums = chunk;
-        }
+    column_set columns = COLUMN(PROCESS);
+    for (size_t index = 0; index < chunk->header.columns; index++)
+        if (chunk->columns[index].id < EAR_COLUMN_LIMIT)
+            columns |= COLUMN_SET(chunk->columns[index].id);
+    return columns;
+}
+
+static void count_summarized(struct trace *trace, struct chunk *summary)
+{
+    if (!decoder_load(trace->decoder, summary, COLUMN(SAMPLES)))
+        return;
+    for (uint32_t row = 0; row < summary->header.rows; row++)
+        trace->summarized += decoder_values(trace->decoder, EAR_COLUMN_SAMPLES)[row];
+}
+
+static void index_chunk(struct trace *trace, struct chunk *chunk, const struct chunk *before)
+{
+    uint16_t table = chunk->header.table;
+    if (table == EAR_TABLE_SAMPLES) {
+        LIST_ADD(trace->segments, (struct segment){.samples = chunk});
+        trace->samples += chunk->header.rows;
+        trace->sample_columns |= columns_of(chunk);
+    } else if (table == EAR_TABLE_SUMS) {
+        /* Sums that outlived their samples are dropped, so that all queries agree. */
+        if (before && before->header.table == EAR_TABLE_SAMPLES && before->end == chunk->start)
+            trace->segments.items[trace->segments.count - 1].sums = chunk;
+    } else if (table > EAR_TABLE_SUMS && table != EAR_TABLE_END && table != EAR_TABLE_PROCESSES) {
+        LIST_ADD(trace->tables, chunk);
+        if (table == EAR_TABLE_SUMMARY)
+            count_summarized(trace, chunk);
     }
+}
+
+static void index_files(struct trace *trace)
+{
+    bool any_counted = false, any_only_sampled = false;
+    for (size_t number = 0; number < trace->files.count; number++) {
+        const chunk_list *chunks = &trace->files.items[number]->chunks;
+        bool counted = false, sampled = false;
+        for (size_t index = 0; index < chunks->count; index++) {
+            uint16_t table = chunks->items[index]->header.table;
+            counted |= table == EAR_TABLE_TOTALS;
+            sampled |= table == EAR_TABLE_SAMPLES || table == EAR_TABLE_SUMMARY;
+            index_chunk(trace, chunks->items[index], index ? chunks->items[index - 1] : NULL);
+        }
+        any_counted |= counted;
+        any_only_sampled |= sampled && !counted;
+    }
+    trace->counted = any_counted && !any_only_sampled;
+    trace->samples += trace->summarized;
+}
+
+/* Returns NULL or the cause. */
+static char *add_file(struct trace *trace, const char *path, struct catalog_union *joined)
+{
+    struct trace_file *file = xmalloc(sizeof *file);
+    LIST_ADD(trace->files, file);
+    char *cause = trace_file_open(file, path);
+    if (cause)
+        return cause;
+    if (!joined) {
+        definitions_read(&trace->catalog, file, trace->decoder);
+        return NULL;
+    }
+    struct catalog part = {.texts = trace->catalog.texts};
+    definitions_read(&part, file, trace->decoder);
+    cause = describe_unlikeness(&trace->catalog, &part);
+    if (!cause)
+        union_add(joined, &part, file);
+    catalog_free(&part);
+    if (trace->files.count > FILES_KEPT_OPEN)
+        trace_file_release(file);
+    return cause ? reconcat(cause, "measured unlike the traces before it: ", cause, NULL) : NULL;
+}
+
+char *trace_open_all(struct trace *trace, const char *const *paths, size_t count)
+{
+    *trace = (struct trace){
+        .path = paths[0], .decoder = decoder_new(), .catalog.texts = catalog_new_texts()};
+    struct catalog_union joined = {.catalog = &trace->catalog};
+    char *error = NULL;
+    for (size_t index = 0; index < count && !error; index++) {
+        char *cause = add_file(trace, paths[index], count > 1 ? &joined : NULL);
+        if (cause)
+            error = reconcat(cause, paths[index], ": ", cause, NULL);
+    }
+    union_free(&joined);
+    if (error) {
+        trace_close(trace);
+        return error;
+    }
+    catalog_finish(&trace->catalog);
+    index_files(trace);
+    return NULL;
 }
 
 char *trace_open(struct trace *trace, const char *path)
 {
-    *trace = (struct trace){.path = path};
-    char *cause = trace_file_open(&trace->file, path);
-    if (cause) {
-        trace_file_close(&trace->file);
-        return reconcat(cause, path, ": ", cause, NULL);
-    }
-    trace->decoder = decoder_new(&trace->file);
-    catalog_load(&trace->catalog, &trace->file, trace->decoder);
-    index_segments(trace);
-    return NULL;
+    return trace_open_all(trace, &path, 1);
 }
 
 void trace_close(struct trace *trace)
 {
     free(trace->segments.items);
+    free(trace->tables.items);
     catalog_free(&trace->catalog);
+    htab_delete(trace->catalog.texts);
     decoder_free(trace->decoder);
-    trace_file_close(&trace->file);
+    for (size_t index = 0; index < trace->files.count; index++) {
+        trace_file_close(trace->files.items[index]);
+        free(trace->files.items[index]);
+    }
+    free(trace->files.items);
+}
+
+column_set trace_table_columns(const struct trace *trace, enum ear_table table)
+{
+    column_set columns = 0;
+    for (size_t index = 0; index < trace->tables.count; index++)
+        if (trace->tables.items[index]->header.table == table)
+            columns |= columns_of(trace->tables.items[index]);
+    return columns;
+}
+
+bool trace_is(const struct trace *trace, const char *setting, const char *value)
+{
+    return text_equal(catalog_setting(&trace->catalog, setting), value);
+}
+
+uint64_t trace_size(const struct trace *trace)
+{
+    uint64_t size = 0;
+    for (size_t index = 0; index < trace->files.count; index++)
+        size += trace->files.items[index]->size;
+    return size;
+}
+
+uint64_t trace_damaged_bytes(const struct trace *trace)
+{
+    uint64_t size = 0;
+    for (size_t index = 0; index < trace->files.count; index++)
+        size += trace->files.items[index]->damaged_bytes;
+    return size;
+}
+
+/* Returns how many files are not complete, and the first of them. */
+static size_t count_incomplete(const struct trace *trace, const struct trace_file **first)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < trace->files.count; index++) {
+        const struct trace_file *file = trace->files.items[index];
+        if ((!trace_file_has_end(file) || file->damaged_bytes > 0) && count++ == 0)
+            *first = file;
+    }
+    return count;
 }
 
 bool trace_is_complete(const struct trace *trace)
 {
-    return trace->ended && trace->file.damaged_bytes == 0;
+    const struct trace_file *first = NULL;
+    return count_incomplete(trace, &first) == 0;
 }
 
 char *trace_warning(const struct trace *trace)
 {
-    if (trace_is_complete(trace))
+    const struct trace_file *file = NULL;
+    size_t count = count_incomplete(trace, &file);
+    if (!file)
         return NULL;
-    if (trace->file.damaged_bytes == 0)
-        return xstrdup("the trace is incomplete: the run was cut short or is still going");
-    return xasprintf("the trace is %s: skipped %" PRIu64 " bytes, showing what is whole",
-                     trace->ended ? "damaged" : "incomplete (cut or damaged)",
-                     trace->file.damaged_bytes);
+    uint64_t damaged = file->damaged_bytes;
+    char *cause =
+        damaged == 0
+            ? xstrdup("the trace is incomplete: the run was cut short or is still going")
+            : xasprintf("the trace is %s: skipped %" PRIu64 " bytes, showing what is whole",
+                        trace_file_has_end(file) ? "damaged" : "incomplete (cut or damaged)",
+                        damaged);
+    char *warning = count > 1 ? xasprintf("%s: %s (%zu of the %zu traces are not whole)",
+                                          file->path, cause, count, trace->files.count)
+                              : concat(file->path, ": ", cause, NULL);
+    free(cause);
+    text_sanitize(warning, false);
+    return warning;
 }

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a group of accesses adds up to. */
+#ifndef EARVIEW_QUERY_TOTALS_H
+#define EARVIEW_QUERY_TOTALS_H
+
+#include "viewer/query/ranges.h"
+#include "viewer/trace/decoder.h"
+
+/* The columns from L1_MISSES to LINE_CONFLICTS. */
+#define FIRST_COUNT EAR_COLUMN_L1_MISSES
+#define COUNTS (EAR_COLUMN_LINE_CONFLICTS + 1 - FIRST_COUNT)
+
+/* The sums are doubles, which are exact up to 2^53 and cannot overflow on a bad trace. */
+struct totals {
+    uint64_t samples;
+    double accesses, stores; /* counted, or else the sums of the weights */
+    double timed_accesses, latency_sum, new_lines;
+    struct range addresses; /* lowest and highest; kept only when grouping by address */
+    column_set missing;     /* columns that some of the samples lack */
+    column_set known;       /* those of the counts that mean something */
+    double counts[COUNTS];
+};
+#define NO_TOTALS ((struct totals){.addresses = {UINT64_MAX, 0}})
+
+void totals_add(struct totals *totals, const struct totals *more);
+
+static inline void totals_add_count(struct totals *totals, enum ear_column_id id, double count)
+{
+    totals->counts[id - FIRST_COUNT] += count;
+    totals->known |= COLUMN_SET(id);
+}
+
+/* NAN if it is not known. */
+double totals_count(const struct totals *totals, enum ear_column_id id);
+#define TOTAL(totals, name) totals_count(totals, EAR_COLUMN_##name)
+
+/* The misses that a prefetcher would not hide, summed over the levels: an access that goes to
+   memory counts three times. NAN if they are not known. */
+double totals_exposed_misses(const struct totals *totals);
+
+/* Positive if `a` cost more: by latency, then by exposed misses, L1 misses and accesses. */
+int totals_compare(const struct totals *a, const struct totals *b);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/support/numbering.h"
+
+/* Roomy, so that the few groups of most queries are found at the first try. */
+#define FIRST_SLOTS 2048
+
+void numbering_free(struct numbering *numbering)
+{
+    free(numbering->slots);
+    *numbering = (struct numbering){0};
+}
+
+bool numbering_has(const struct numbering *numbering, uint64_t key)
+{
+    for (uint64_t at = key; numbering->slots && numbering->slots[at & numbering->mask].successor;
+         at++)
+        if (numbering->slots[at & numbering->mask].key == key)
+            return true;
+    return false;
+}
+
+void numbering_grow(struct numbering *numbering)
+{
+    size_t old_size = numbering->slots ? numbering->mask + 1 : 0;
+    size_t size = MAX(2 * old_size, FIRST_SLOTS);
+    struct numbering_slot *slots = xcalloc(size, sizeof *slots);
+    for (size_t index = 0; index < old_size; index++) {
+        struct numbering_slot slot = numbering->slots[index];
+        if (!slot.successor)
+            continue;
+        uint64_t at = slot.key;
+        while (slots[at & (size - 1)].successor)
+            at++;
+        slots[at & (size - 1)] = slot;
+    }
+    free(numbering->slots);
+    numbering->slots = slots;
+    numbering->mask = size - 1;
+}

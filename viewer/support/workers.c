@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/support/workers.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+#include "viewer/support/containers.h"
+
+#define TASKS_WORTH_A_THREAD 2
+
+struct worker {
+    pthread_t thread;
+    void (*work)(void *context, size_t number);
+    void *context;
+    size_t number;
+};
+
+size_t workers_for(size_t tasks)
+{
+    cpu_set_t cores;
+    size_t count = MAX_WORKERS;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0)
+        count = MIN(count, (size_t)CPU_COUNT(&cores));
+    return MAX(MIN(count, tasks / TASKS_WORTH_A_THREAD), 1);
+}
+
+static void *start(void *argument)
+{
+    const struct worker *worker = argument;
+    worker->work(worker->context, worker->number);
+    return NULL;
+}
+
+void workers_run(size_t count, void (*work)(void *context, size_t number), void *context)
+{
+    struct worker workers[MAX_WORKERS];
+    size_t started = 1;
+    /* Signals stay with the calling thread, which may own the terminal. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    for (; started < count; started++) {
+        workers[started] = (struct worker){.work = work, .context = context, .number = started};
+        if (pthread_create(&workers[started].thread, NULL, start, &workers[started]) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    work(context, 0);
+    while (--started > 0)
+        pthread_join(workers[started].thread, NULL);
+}

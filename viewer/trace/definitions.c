@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/trace/definitions.h"
+
+#include <inttypes.h>
+
+/* One row of a loaded chunk. */
+struct source {
+    struct catalog *catalog;
+    const struct decoder *decoder;
+    uint32_t row;
+};
+
+static uint64_t number(const struct source *source, enum ear_column_id id)
+{
+    return decoder_value(source->decoder, id, source->row);
+}
+
+/* For the columns in which 0 means "not known". */
+static uint64_t nonzero(const struct source *source, enum ear_column_id id)
+{
+    uint64_t value = number(source, id);
+    return value ? value : NOT_KNOWN;
+}
+
+static const char *text(const struct source *source, enum ear_column_id id)
+{
+    const char *value = decoder_text(source->decoder, id, source->row);
+    return value ? catalog_intern(source->catalog, xstrdup(value)) : NULL;
+}
+
+static const char *base_name(const struct source *source, enum ear_column_id id)
+{
+    const char *path = decoder_text(source->decoder, id, source->row);
+    return path ? catalog_intern(source->catalog, xstrdup(lbasename(path))) : NULL;
+}
+
+static const char *file_and_line(const struct source *source)
+{
+    const char *file = base_name(source, EAR_COLUMN_FILE);
+    uint64_t line = nonzero(source, EAR_COLUMN_LINE);
+    if (!file || line == NOT_KNOWN)
+        return file;
+    return catalog_intern(source->catalog, xasprintf("%s:%" PRIu64, file, line));
+}
+
+static void read_setting(const struct source *source)
+{
+    const char *name = text(source, EAR_COLUMN_NAME);
+    if (!name)
+        return;
+    struct setting *setting =
+        registry_entry(&source->catalog->settings, (uintptr_t)name, sizeof *setting);
+    setting->name = name;
+    setting->text = text(source, EAR_COLUMN_TEXT);
+}
+
+static void read_module(const struct source *source)
+{
+    struct module *module =
+        registry_entry(&source->catalog->modules, number(source, EAR_COLUMN_ID), sizeof *module);
+    module->name = base_name(source, EAR_COLUMN_NAME);
+    module->path = text(source, EAR_COLUMN_NAME);
+    module->build_id = text(source, EAR_COLUMN_TEXT);
+}
+
+static void read_site(const struct source *source)
+{
+    struct site *site =
+        registry_entry(&source->catalog->sites, number(source, EAR_COLUMN_ID), sizeof *site);
+    site->module_id = number(source, EAR_COLUMN_MODULE);
+    site->offset = number(source, EAR_COLUMN_INSTRUCTION);
+    site->element_size = nonzero(source, EAR_COLUMN_ELEMENT_SIZE);
+    site->function = text(source, EAR_COLUMN_FUNCTION);
+    site->expression = text(source, EAR_COLUMN_TEXT);
+    site->field = text(source, EAR_COLUMN_FIELD);
+    site->inline_stack = text(source, EAR_COLUMN_INLINE_STACK);
+    site->line = file_and_line(source);
+    site->file = text(source, EAR_COLUMN_FILE);
+    site->directory = text(source, EAR_COLUMN_DIRECTORY);
+    site->line_number = nonzero(source, EAR_COLUMN_LINE);
+    site->flags = decoder_values(source->decoder, EAR_COLUMN_FLAGS)[source->row];
+}
+
+static void read_object(const struct source *source)
+{
+    struct object *object =
+        registry_entry(&source->catalog->objects, number(source, EAR_COLUMN_ID), sizeof *object);
+    const char *name = text(source, EAR_COLUMN_NAME);
+    const char *origin = file_and_line(source);
+    object->name = name ? name : "[unnamed]";
+    object->origin = origin;
+    object->identity =
+        catalog_intern(source->catalog, xasprintf("%s\n%s", object->name, origin ? origin : ""));
+    object->file = text(source, EAR_COLUMN_FILE);
+    object->line_number = nonzero(source, EAR_COLUMN_LINE);
+    object->module_id = number(source, EAR_COLUMN_MODULE);
+    object->memory = number(source, EAR_COLUMN_MEMORY);
+    object->size = nonzero(source, EAR_COLUMN_SIZE);
+}
+
+static void read_block(const struct source *source)
+{
+    struct block block = {.object_id = number(source, EAR_COLUMN_OBJECT),
+                          .address = number(source, EAR_COLUMN_ADDRESS),
+                          .size = nonzero(source, EAR_COLUMN_SIZE)};
+    if (block.size < NOT_KNOWN - block.address)
+        LIST_ADD(source->catalog->blocks, block);
+}
+
+static void read_thread(const struct source *source)
+{
+    registry_entry(&source->catalog->threads, number(source, EAR_COLUMN_ID), sizeof(uint64_t));
+}
+
+static void read_region(const struct source *source)
+{
+    struct region *region =
+        registry_entry(&source->catalog->regions, number(source, EAR_COLUMN_ID), sizeof *region);
+    region->parent = number(source, EAR_COLUMN_PARENT);
+    region->name = text(source, EAR_COLUMN_NAME);
+}
+
+static void read_process(const struct source *source)
+{
+    struct process *process =
+        registry_entry(&source->catalog->processes, number(source, EAR_COLUMN_ID), sizeof *process);
+    process->rank = number(source, EAR_COLUMN_RANK);
+}
+
+static void read_chunk(struct catalog *catalog, struct decoder *decoder, struct chunk *chunk)
+{
+    static void (*const readers[])(const struct source *) = {
+        [EAR_TABLE_INFO] = read_setting,   [EAR_TABLE_MODULES] = read_module,
+        [EAR_TABLE_SITES] = read_site,     [EAR_TABLE_OBJECTS] = read_object,
+        [EAR_TABLE_BLOCKS] = read_block,   [EAR_TABLE_THREADS] = read_thread,
+        [EAR_TABLE_REGIONS] = read_region, [EAR_TABLE_PROCESSES] = read_process};
+    uint16_t table = chunk->header.table;
+    if (table >= ARRAY_SIZE(readers) || !readers[table] ||
+        !decoder_load(decoder, chunk, EVERY_COLUMN))
+        return;
+    for (uint32_t row = 0; row < chunk->header.rows; row++)
+        readers[table](&(struct source){catalog, decoder, row});
+}
+
+void definitions_read(struct catalog *catalog, struct trace_file *file, struct decoder *decoder)
+{
+    for (size_t index = 0; index < file->chunks.count; index++)
+        read_chunk(catalog, decoder, file->chunks.items[index]);
+    if (catalog->processes.entries.count == 0) {
+        struct process *only = registry_entry(&catalog->processes, ONLY_PROCESS, sizeof *only);
+        only->rank = catalog_number(catalog, "rank");
+    }
+    uint64_t threads = catalog_number(catalog, "threads");
+    catalog->thread_count = threads == NOT_KNOWN ? catalog->threads.entries.count : threads;
+    struct registry *by_id[] = {&catalog->modules, &catalog->sites, &catalog->objects,
+                                &catalog->regions, &catalog->processes};
+    for (size_t index = 0; index < ARRAY_SIZE(by_id); index++)
+        registry_sort(by_id[index]);
+}
