@@ -21,9 +21,12 @@ EAR_CFLAGS := -std=c11 $(WARNINGS)
 all:
 
 # PART_FLAGS is set per target by each part.
+define COMPILE_C
+@mkdir -p $(@D)
+$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) $(EAR_CFLAGS) $(CFLAGS) $(PART_FLAGS) -MMD -MP -c $< -o $@
+endef
 $(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) $(EAR_CFLAGS) $(CFLAGS) $(PART_FLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE_C)
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 

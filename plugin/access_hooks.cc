@@ -200,22 +200,22 @@ bool touches_memory(gimple *statement)
     return !is_gimple_debug(statement) && gimple_uid(statement) != 0;
 }
 
-void add_access_hooks(Code &code, gimple *statement)
+tree add_access_hooks(Code &code, gimple *statement, tree cursor)
 {
     for (const Access &access : find_accesses(statement)) {
-
         Operand site = add_site(describe(access, studies[gimple_uid(statement)]));
-        if (tree byte = access.hook() == EAR_HOOK_ACCESS ? first_byte_of(access) : NULL_TREE) {
-            add_access_hook_at(code, site, byte);
+        if (access.hook() == EAR_HOOK_ACCESS) {
+            tree byte = first_byte_of(access);
+            cursor = add_access_hook(code, site, byte ? byte : code.value_of(address_of(access)),
+                                     cursor);
             continue;
         }
-        HookValues values{code.value_of(address_of(access))};
-        if (access.bulk_size)
-            values.second = code.value_of(access.bulk_size);
-        else if (access.mask)
-            values.second = code.value_of(spill_lanes(code, access));
-        add_hook(code, access.hook(), site, values);
+        tree address = code.value_of(address_of(access));
+        tree detail = access.bulk_size ? access.bulk_size : spill_lanes(code, access);
+        add_hook(code, access.hook(), site, {address, code.value_of(detail)});
+        cursor = NULL_TREE;
     }
+    return cursor;
 }
 
 } // namespace ear

@@ -15,8 +15,9 @@ void study_accesses(function *fn);
 /* False for the statements that the plugin adds. */
 bool touches_memory(gimple *statement);
 
-/* The hooks that belong just before a statement that touches memory. */
-void add_access_hooks(Code &code, gimple *statement);
+/* The hooks that belong just before a statement that touches memory. Takes and returns the
+   cursor of the log, or null where it is not at hand. */
+tree add_access_hooks(Code &code, gimple *statement, tree cursor = NULL_TREE);
 
 } // namespace ear
 

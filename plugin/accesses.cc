@@ -178,6 +178,8 @@ static void add_reference(std::vector<Access> &accesses, tree reference, unsigne
     flags |= TREE_THIS_VOLATILE(reference) ? EAR_SITE_VOLATILE | EAR_SITE_NO_PROBE : 0;
     accesses.push_back(pointer_access(NULL_TREE, size, flags));
     accesses.back().reference = reference;
+    if (VECTOR_TYPE_P(type) && size == int_size_in_bytes(type))
+        accesses.back().site.part_size = lane_size(type);
 }
 
 static std::optional<Access> internal_access(gcall *call)

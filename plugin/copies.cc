@@ -124,6 +124,14 @@ class LoopDispatch
         counted.set_bound(closing_condition(instrumented.at(last)), limit);
     }
 
+    /* Null if it has several. */ basic_block only_block() const
+    {
+
+        return header == last ? header : nullptr;
+    }
+
+    basic_block asking_block() const { return ask; }
+
   private:
     /* Not what happens, but enough for GCC to optimize the stoppable copy for speed. */
     profile_probability asking_share() const
@@ -189,22 +197,37 @@ bool write_entry(const Plan &plan, basic_block instrumented_start)
     return true;
 }
 
-void write_instrumented_blocks(const std::vector<basic_block> &blocks)
+/* Takes and returns the cursor of the log, or null where it is not at hand. */
+tree write_instrumented_block(basic_block block, tree cursor)
 {
     std::vector<gimple *> statements;
-    for (basic_block block : blocks)
-        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            statements.push_back(gsi_stmt(at));
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+        statements.push_back(gsi_stmt(at));
 
     for (gimple *statement : statements) {
         if (touches_memory(statement)) {
             Code code(gimple_location(statement));
-            add_access_hooks(code, statement);
+            cursor = add_access_hooks(code, statement, cursor);
             code.insert_before(statement);
         }
         if (gcall *call = dyn_cast<gcall *>(statement))
             share_unit_with(call);
+        if (is_gimple_call(statement) || gimple_code(statement) == GIMPLE_ASM)
+            cursor = NULL_TREE;
     }
+    return cursor;
+}
+
+/* Through memory, the cursor would hold up each iteration of a short loop. */
+void write_instrumented_loop(basic_block ask, basic_block body)
+{
+    Code code;
+    tree cursor = create_tmp_reg(word_type());
+    code.assign(cursor, load_state(code, offsetof(ear_state, log_next)));
+    code.insert_before(closing_condition(ask));
+    tree moved = write_instrumented_block(body, cursor);
+    code.assign(cursor, moved ? moved : load_state(code, offsetof(ear_state, log_next)));
+    code.insert_before(closing_condition(body));
 }
 
 /* A label with a name would be defined twice. */
@@ -268,12 +291,16 @@ Summary instrument_with_copies(function *fn)
         holding.is_entry ? holding.counter.take_up(code) : holding.counter.put_down(code);
         code.append_to(holding.block);
     }
-    for (LoopDispatch &dispatch : dispatches)
+    BlockMap asking_blocks;
+    for (LoopDispatch &dispatch : dispatches) {
         dispatch.write(instrumented);
-    std::vector<basic_block> copies;
+        asking_blocks[dispatch.only_block()] = dispatch.asking_block();
+    }
     for (basic_block block : plan.copied)
-        copies.push_back(instrumented.at(block));
-    write_instrumented_blocks(copies);
+        if (asking_blocks.count(block))
+            write_instrumented_loop(asking_blocks[block], instrumented.at(block));
+        else
+            write_instrumented_block(instrumented.at(block), NULL_TREE);
     for (size_t index = 0; index < plan.gates.size(); index++)
         write_gate(plan.gates[index], unit_starts[index]);
     bool takes_unit = write_entry(plan, entry_copy);

@@ -29,11 +29,9 @@ void Counter::count_off(Code &code, tree units) const
 
 tree Counter::ask_engine(Code &code, tree iterations) const
 {
-    if (!held)
-        return ask_about_slot(code, slot, iterations);
-    HookValues answer = add_answering_hook(code, iterations ? EAR_HOOK_LOOP : EAR_HOOK_GATE,
-                                           {nullptr, slot}, {held, iterations});
-    code.assign(held, answer.first);
+    HookValues answer = ask_about_slot(code, slot, {held, iterations});
+    if (held)
+        code.assign(held, answer.first);
     return answer.second;
 }
 

@@ -26,8 +26,12 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values = {}
 /* The same, returning the values as the hook left them. */
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values);
 
-/* The ACCESS hook for a byte in memory, which saves computing its address apart. */
-void add_access_hook_at(Code &code, Operand site, tree byte);
+/* A hook that runs only while there is a log. */
+void add_logging_hook(Code &code, ear_hook hook);
+
+/* Logs an access, or else calls its hook. `place` is its address, or better its first byte in
+   memory. Returns ear_state.log_next, which saves the next one loading it; `cursor` may be null. */
+tree add_access_hook(Code &code, Operand site, tree place, tree cursor);
 
 /* Words of the thread's ear_state, by their offset. */
 tree load_state(Code &code, size_t offset);
@@ -38,10 +42,12 @@ constexpr size_t countdown_offset(unsigned slot)
     return offsetof(ear_state, countdown) + slot * sizeof(int64_t);
 }
 
-/* For a countdown in ear_state. The first ends the block with a branch that is true if the
-   countdown has run out; the second is then the GATE hook, or with `iterations` the LOOP hook. */
+/* For a countdown in ear_state. Ends the block with a branch that is true if it has run out. */
 void count_off_slot(Code &code, unsigned slot, tree units);
-tree ask_about_slot(Code &code, unsigned slot, tree iterations);
+
+/* The GATE hook, or with a second value the LOOP hook. Without a first, the countdown is the one in
+   ear_state. */
+HookValues ask_about_slot(Code &code, unsigned slot, HookValues values);
 
 /* These end the block. */
 void branch_if_in_unit(Code &code);

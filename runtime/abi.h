@@ -37,6 +37,11 @@
 #define EAR_RECEIVER_SHIFT (EAR_SMALL_SIZE_BITS + 1)
 #define EAR_TAG_RUNTIME_BITS ((1u << EAR_RECEIVER_SHIFT) - 1)
 
+/* An access, with the return address of its hook. */
+struct ear_logged {
+    uint64_t address, note;
+};
+
 /* Thread-local. The runtime binds every module to one copy. */
 struct ear_state {
     /* The units that may still run in the fast copy. They start at 0, so a new thread asks. */
@@ -53,6 +58,10 @@ struct ear_state {
        that of the pointer through which it was handed back. */
     uint64_t fresh_block;
     uint32_t *fresh_tag;
+    /* An engine that takes every access lends a log. While it has room, compiled code appends to it
+       in place of the ACCESS hook. While there is one at all, each gate chooses the instrumented
+       copy without asking, and calls are not timed. */
+    struct ear_logged *log_next, *log_end;
 };
 
 /* A hook preserves every register. It has a constant operand and two values, which it may change.
@@ -84,7 +93,11 @@ enum ear_hook {
     EAR_HOOK_JOIN,
     /* A thread starts the body of a parallel construct. First: that data. */
     EAR_HOOK_TEAM_BODY,
-    EAR_HOOK_BARRIER
+    EAR_HOOK_BARRIER,
+    /* Only while there is a log. The first comes before an unlock, a releasing atomic or the start
+       of a task or thread; the second at the end of the body of a parallel construct or task. */
+    EAR_HOOK_HAND_OVER,
+    EAR_HOOK_BODY_END
 };
 
 /* Metadata lies in writable data. Text is found by its offset from the start of its record. */
@@ -110,7 +123,8 @@ struct ear_site {
     uint8_t mask_size;  /* bytes a lane, whose top bit counts; 0: one bit a lane */
     uint8_t index_size; /* bytes a lane, signed; 0: the lanes are contiguous */
     uint8_t scale;
-    uint8_t unused[2];
+    uint8_t part_size; /* of one element of a whole vector; else 0 */
+ uint8_t unused;
 };
 
 struct ear_lanes {

@@ -2,7 +2,7 @@
 # code that they reach uses no others, and calls no library but through ear_call_library.
 HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
     definitions.c objects/block_map.c objects/objects.c objects/modules.c \
-    probe/engine.c probe/schedule.c probe/timer.c)
+    probe/engine.c probe/schedule.c probe/timer.c exact/hooks.c)
 RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/*.S runtime/*/*.c)
 RUNTIME_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fplt -fno-builtin-malloc
 
@@ -10,14 +10,20 @@ $(call objects,$(RUNTIME_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS)
 $(call objects,$(HOOK_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS) -mgeneral-regs-only \
     -minline-all-stringops -fno-tree-loop-distribute-patterns
 
-$(BUILD)/obj/runtime/trace/encode.o: PART_FLAGS += -O3
+$(BUILD)/obj/runtime/trace/encode.o $(BUILD)/obj/runtime/exact/reuse.o: PART_FLAGS += -O3
+
+# The exact engine's loop once more, for the processors that can run it so.
+EXACT_AVX2 := $(BUILD)/obj/runtime/exact/run-avx2.o
+$(EXACT_AVX2): PART_FLAGS = $(RUNTIME_FLAGS) -mavx2 -mbmi -mbmi2 -mpopcnt
+$(EXACT_AVX2): runtime/exact/run.c
+	$(COMPILE_C)
 
 $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)
 	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@
 
 # The library joins the program's global scope, so zstd is linked in and hidden.
-$(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES))
+$(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES)) $(EXACT_AVX2)
 	@mkdir -p $(@D)
 	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete \
 	    -Wl,--exclude-libs,ALL,--gc-sections $^ -l:libzstd.a -pthread -ldl -o $@

@@ -7,7 +7,7 @@
 
 #include "runtime/trace/format.h"
 
-#define EAR_MAX_CELLS 12
+#define EAR_MAX_CELLS 16
 
 struct ear_cell {
     enum ear_column_id column;

@@ -30,8 +30,8 @@ struct ear_grant {
 enum ear_catch_up {
     EAR_BEFORE_REGION_CHANGE,
     EAR_BEFORE_HAND_OVER, /* it unlocks or starts something; only while there is a log */
-    EAR_BEFORE_EPOCH_END, /* it starts or ends a team, or comes to a barrier */
-    EAR_BEFORE_THREAD_END
+    EAR_BEFORE_EPOCH_END, /* it starts or ends a team or a task, or comes to a barrier */
+    EAR_BEFORE_THREAD_END /* even after tracing has stopped */
 };
 
 struct ear_engine {
@@ -71,6 +71,6 @@ struct ear_engine {
     bool (*write_totals)(struct ear_encoder *encoder);
 };
 
-extern const struct ear_engine ear_probe_engine;
+extern const struct ear_engine ear_probe_engine, ear_exact_engine;
 
 #endif

@@ -4,11 +4,6 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
-static void *record_of(const struct ear_hook_note *note)
-{
-    return (char *)note + offsetof(struct ear_hook_note, operand) + note->operand;
-}
-
 static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
 {
     int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : EAR_NEVER;
@@ -66,10 +61,11 @@ static void report_lanes(struct ear_thread *thread, uint32_t token, struct ear_a
 static void report_access(struct ear_thread *thread, const struct ear_hook_frame *frame)
 {
     uint32_t token = ear_state()->unit;
-    if (!(token || ear_state()->wants_every_unit) || !thread->regions.current)
+    bool is_sampled = (token || ear_state()->wants_every_unit) && thread->regions.current;
+    if (!is_sampled && !ear_state()->log_end)
         return;
     const struct ear_hook_note *note = frame->return_address;
-    struct ear_site *site = record_of(note);
+    struct ear_site *site = ear_record_of(note);
     struct ear_access access = {site, note, (uintptr_t)frame->first,
                                 note->hook == EAR_HOOK_BULK ? (uint64_t)frame->second : site->size};
     ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
@@ -111,7 +107,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
     case EAR_HOOK_ALLOCATED:
         break;
     case EAR_HOOK_BEGIN:
-        frame->first = ear_begin_region(thread, record_of(note));
+        frame->first = ear_begin_region(thread, ear_record_of(note));
         break;
     case EAR_HOOK_END:
         ear_end_region(thread, frame->first);
@@ -121,7 +117,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         break;
     case EAR_HOOK_FORK:
         ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
-        frame->first = ear_fork_team(thread, record_of(note), (uintptr_t)frame->first);
+        frame->first = ear_fork_team(thread, ear_record_of(note), (uintptr_t)frame->first);
         break;
     case EAR_HOOK_JOIN:
         ear_join_team(thread, frame->first);
@@ -132,6 +128,12 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
     case EAR_HOOK_BARRIER:
         ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
         thread->teams.barriers++;
+        break;
+    case EAR_HOOK_HAND_OVER:
+        ear_catch_up(thread, EAR_BEFORE_HAND_OVER);
+        break;
+    case EAR_HOOK_BODY_END:
+        ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
         break;
     }
 }
@@ -153,7 +155,7 @@ void ear_run_hook(struct ear_hook_frame *frame)
     if (!thread || !is_tracing || thread->is_in_hook) {
         frame->first = is_tracing ? NESTED_COUNTDOWN : EAR_NEVER;
         if (!is_tracing)
-            ear_state()->unit = ear_state()->wants_every_unit = 0;
+            ear_stop_instrumenting();
         return;
     }
     thread->is_in_hook = true;

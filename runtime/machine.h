@@ -28,6 +28,11 @@ struct __attribute__((packed)) ear_hook_note {
     int32_t operand; /* a number, or a record's offset from this field */
 };
 
+static inline void *ear_record_of(const struct ear_hook_note *note)
+{
+    return (char *)note + offsetof(struct ear_hook_note, operand) + note->operand;
+}
+
 /* Saves the program's registers, and calls ear_run_hook. */
 void ear_hook_entry(void);
 void ear_run_hook(struct ear_hook_frame *frame);

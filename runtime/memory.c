@@ -35,6 +35,15 @@ void ear_unmap(void *pages, size_t size)
     ear_syscall(SYS_munmap, (long)pages, (long)size, 0, 0, 0);
 }
 
+void *ear_map_once(void *_Atomic *place, size_t size)
+{
+    void *none = NULL;
+    void *pages = atomic_load(place) ? NULL : ear_map(size);
+    if (pages && !atomic_compare_exchange_strong(place, &none, pages))
+        ear_unmap(pages, size);
+    return atomic_load(place);
+}
+
 void *ear_allocate(size_t size)
 {
     size = (size + 15) & ~(size_t)15;

@@ -81,7 +81,7 @@ static uint32_t define_site(const struct ear_access *access)
     return id;
 }
 
-static uint32_t site_id(const struct ear_access *access)
+uint32_t ear_site_id(const struct ear_access *access)
 {
     _Atomic uint32_t *shared = (_Atomic uint32_t *)&access->site->place.id;
     uint32_t id = atomic_load_explicit(shared, memory_order_acquire);
@@ -103,7 +103,7 @@ void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access
 
     struct ear_sample *slot = &queue->samples[added % EAR_QUEUE_SIZE];
     *slot = *sample;
-    slot->site = site_id(access);
+    slot->site = ear_site_id(access);
     slot->object = ear_object_at(thread, slot->site, sample->address);
     slot->thread = thread->id;
     slot->region = thread->regions.current->id;

@@ -23,6 +23,9 @@ struct ear_queue {
 void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access,
                       const struct ear_sample *sample);
 
+/* Defines the site if it is new. */
+uint32_t ear_site_id(const struct ear_access *access);
+
 /* For the recorder. */
 static inline uint32_t ear_queue_length(struct ear_queue *queue)
 {

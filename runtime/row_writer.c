@@ -10,60 +10,55 @@
 #define LONGEST_TEXT (EAR_MAX_TEXT_BYTES / 16)
 
 static struct {
-    const struct ear_row *model;
-    uint32_t rows;
+    struct ear_table_view view;
+    struct ear_column columns[EAR_MAX_CELLS];
     size_t text_bytes;
     int64_t numbers[EAR_MAX_CELLS][ROWS_PER_CHUNK];
     const char *texts[EAR_MAX_CELLS][ROWS_PER_CHUNK];
 } chunk;
 
-static bool write_chunk(struct ear_encoder *encoder)
+bool ear_end_rows(struct ear_encoder *encoder)
 {
-    if (chunk.rows == 0)
-        return true;
-    struct ear_column columns[EAR_MAX_CELLS];
-    for (uint32_t index = 0; index < chunk.model->cell_count; index++) {
-        const struct ear_cell *cell = &chunk.model->cells[index];
-        columns[index] =
-            (struct ear_column){cell->column, cell->text ? EAR_CODING_TEXT : EAR_CODING_DELTA,
-                                chunk.numbers[index], chunk.texts[index]};
-    }
-    struct ear_table_view view = {chunk.model->table, chunk.rows, chunk.model->cell_count, columns};
-    chunk.rows = 0;
+    bool is_written = chunk.view.rows == 0 || ear_encode_table(encoder, &chunk.view);
+    chunk.view.rows = 0;
     chunk.text_bytes = 0;
-    return ear_encode_table(encoder, &view);
+    return is_written;
 }
 
-static void add_row(const struct ear_row *row)
+bool ear_add_row(struct ear_encoder *encoder, enum ear_table table, const struct ear_cell *cells,
+                 uint32_t count)
 {
-    for (uint32_t index = 0; index < row->cell_count; index++) {
-        const struct ear_cell *cell = &row->cells[index];
+    bool is_full = chunk.view.rows == ROWS_PER_CHUNK || chunk.text_bytes > EAR_MAX_TEXT_BYTES / 2;
+    if ((is_full || chunk.view.table != table) && !ear_end_rows(encoder))
+        return false;
+    uint32_t row = chunk.view.rows;
+    for (uint32_t index = 0; index < count; index++) {
+        const struct ear_cell *cell = &cells[index];
+        chunk.columns[index] =
+            (struct ear_column){cell->column, cell->text ? EAR_CODING_TEXT : EAR_CODING_DELTA,
+                                chunk.numbers[index], chunk.texts[index]};
         bool is_time = cell->column == EAR_COLUMN_TIME || cell->column == EAR_COLUMN_END_TIME;
-        chunk.numbers[index][chunk.rows] =
+        chunk.numbers[index][row] =
             is_time ? (int64_t)ear_time_of((uint64_t)cell->number) : cell->number;
-        chunk.texts[index][chunk.rows] = cell->text;
+        chunk.texts[index][row] = cell->text;
         size_t length = cell->text ? strlen(cell->text) : 0;
         if (length > LONGEST_TEXT)
             ((char *)cell->text)[length = LONGEST_TEXT] = '\0';
         chunk.text_bytes += length + 1;
     }
-    chunk.model = row;
-    chunk.rows++;
+    chunk.view = (struct ear_table_view){table, row + 1, count, chunk.columns};
+    return true;
 }
 
 bool ear_write_rows(struct ear_encoder *encoder, const struct ear_row *rows)
 {
-    for (enum ear_table table = EAR_TABLE_INFO; table < EAR_TABLE_SAMPLES; table++) {
-        for (const struct ear_row *row = rows; row; row = row->next) {
-            if (row->table == table)
-                add_row(row);
-            bool is_full =
-                chunk.rows == ROWS_PER_CHUNK || chunk.text_bytes > EAR_MAX_TEXT_BYTES / 2;
-            if (is_full && !write_chunk(encoder))
+    uint64_t tables = 0;
+    for (const struct ear_row *row = rows; row; row = row->next)
+        tables |= (uint64_t)1 << row->table;
+    for (; tables; tables &= tables - 1)
+        for (const struct ear_row *row = rows; row; row = row->next)
+            if ((int)row->table == __builtin_ctzll(tables) &&
+                !ear_add_row(encoder, row->table, row->cells, row->cell_count))
                 return false;
-        }
-        if (!write_chunk(encoder))
-            return false;
-    }
-    return true;
+    return ear_end_rows(encoder);
 }

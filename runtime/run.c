@@ -9,6 +9,7 @@
 #include "runtime/clock.h"
 #include "runtime/definitions.h"
 #include "runtime/message.h"
+#include "runtime/objects/allocators.h"
 #include "runtime/objects/loading.h"
 #include "runtime/objects/rebind.h"
 #include "runtime/output.h"
@@ -80,8 +81,11 @@ static bool has_our_abi(const struct ear_module *module)
 static void detach(struct ear_module *module)
 {
     struct ear_loaded_module *loaded = ear_module_at((uintptr_t)module);
-    if (loaded && ear_is_tracing())
-        ear_unload_module(loaded);
+    if (!loaded || !ear_is_tracing())
+        return;
+    /* Its accesses are accounted for, and its variables closed, while they still have names. */
+    ear_announce_release(loaded->start, loaded->end - loaded->start);
+    ear_unload_module(loaded);
 }
 
 /* The choice of regions may have changed. */

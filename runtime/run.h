@@ -46,6 +46,14 @@ static inline struct ear_state *ear_state(void)
     return (struct ear_state *)(ear_thread_pointer() + ear_run.state_offset);
 }
 
+/* The calling thread goes back to the fast copy. */
+static inline void ear_stop_instrumenting(void)
+{
+    struct ear_state *state = ear_state();
+    state->unit = state->wants_every_unit = 0;
+    state->log_end = NULL;
+}
+
 static inline const char *ear_text_of(const void *record, ear_text text)
 {
     return (const char *)record + text;

@@ -41,19 +41,27 @@ static int32_t take_number(const char **text, long max)
     return number <= max ? (int32_t)number : EAR_UNSET;
 }
 
+static bool is_engine_named;
+
 static bool read_engine(const char *value)
 {
-    bool is_off = strcasecmp(value, "off") == 0;
-    ear_settings.engine = is_off ? NULL : &ear_probe_engine;
-    return is_off || strcasecmp(value, "auto") == 0 ||
-           strcasecmp(value, ear_probe_engine.name) == 0;
+    static const char *const names[] = {"auto", "probe", "exact", "off"};
+    static const struct ear_engine *const engines[] = {&ear_probe_engine, &ear_probe_engine,
+                                                       &ear_exact_engine, NULL};
+    int32_t choice = index_of(value, names, sizeof names / sizeof *names);
+    if (choice == EAR_UNSET)
+        return false;
+    ear_settings.engine = engines[choice];
+    is_engine_named = choice > 0;
+    return true;
 }
 
 static bool read_event(const char *value)
 {
-    ear_settings.selection.event = ear_event_named(value);
-    return ear_settings.selection.event != EAR_UNSET &&
-           ear_settings.engine->events >> ear_settings.selection.event & 1;
+    int32_t event = ear_settings.selection.event = ear_event_named(value);
+    if (event == EAR_EVENT_DTLB && !is_engine_named)
+        ear_settings.engine = &ear_exact_engine;
+    return event != EAR_UNSET && ear_settings.engine->events >> event & 1;
 }
 
 static bool read_min_latency(const char *value)
@@ -111,8 +119,8 @@ static const struct variable {
     bool (*read)(const char *value);
     const char *choices;
 } variables[] = {
-    {"EAR_ENGINE", read_engine, "auto, probe or off"},
-    {"EAR_EVENT", read_event, "data, loads or stores"},
+    {"EAR_ENGINE", read_engine, "auto, probe, exact or off"},
+    {"EAR_EVENT", read_event, "data, loads or stores, or dtlb with EAR_ENGINE=auto or exact"},
     {"EAR_MIN_LATENCY", read_min_latency, "a whole number from 0 to 4096"},
     {"EAR_PERIOD", read_period,
      "adaptive, N or N,VARIATION, where N is at least 1 and VARIATION is a "

@@ -48,6 +48,11 @@ extern const char *const ear_region_choice_names[EAR_REGIONS_NAMED];
 /* Returns false, having said why, if a value is bad. */
 bool ear_read_settings(void);
 
+static inline bool ear_event_takes(int32_t event, bool is_store)
+{
+    return event != (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES);
+}
+
 /* EAR_UNSET for a name that is not an event's. */
 int32_t ear_event_named(const char *name);
 

@@ -76,16 +76,16 @@ void ear_thread_end(void *record)
     atomic_signal_fence(memory_order_seq_cst);
     if (is_main(thread))
         atomic_store(&main_has_ended, true);
+    ear_catch_up(thread, EAR_BEFORE_THREAD_END);
+    ear_stop_instrumenting();
     if (!ear_is_tracing())
         return;
-
-    ear_catch_up(thread, EAR_BEFORE_THREAD_END);
     struct ear_coverage own = coverage_of(thread);
     if (own.covered_ticks > ended_covered_ticks) {
         ended_covered_ticks = own.covered_ticks;
         ended_unseen_ticks = own.unseen_ticks;
     }
-    ear_state()->unit = ear_state()->wants_every_unit = 0;
+
     define_thread(thread, ear_ticks());
     atomic_fetch_sub(&live_count, 1);
     atomic_store(&thread->life, EAR_THREAD_ENDED);

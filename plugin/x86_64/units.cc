@@ -6,7 +6,7 @@ namespace ear
 {
 
 constexpr size_t unit_offset = offsetof(ear_state, unit),
-                 handed_offset = offsetof(ear_state, handed_unit);
+                 handed_offset = offsetof(ear_state, handed_unit), log_end_offset = offsetof(ear_state, log_end);
 
 /* "l" is any general register but the stack pointer. */
 static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
@@ -37,13 +37,46 @@ HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookVa
     return build_hook(code, hook, operand, values, true);
 }
 
-void add_access_hook_at(Code &code, Operand site, tree byte)
+void add_logging_hook(Code &code, ear_hook hook)
 {
     Assembly assembly;
-    std::string address = assembly.output("=l", make_ssa_name(word_type()));
-    assembly.take_address(assembly.input("m", byte), address);
-    assembly.call_hook(EAR_HOOK_ACCESS, site, {address});
+    std::string log_end = assembly.state(log_end_offset);
+    assembly << "cmpq $0," + log_end << "jne " + Assembly::label("rare");
+    assembly.begin_rare_path();
+    assembly.call_hook(hook, {}, {});
+    assembly.end_rare_path();
     assembly.add_to(code);
+}
+
+/* The hook is on the straight path: a mispredicted jump to it would run the access ahead of the
+   probe. */
+tree add_access_hook(Code &code, Operand site, tree place, tree cursor)
+{
+    Assembly assembly;
+    tree moved_cursor = make_ssa_name(word_type());
+    std::string next = assembly.output("=l", moved_cursor),
+                work = assembly.output("=l", make_ssa_name(word_type())),
+                log_next = assembly.state(offsetof(ear_state, log_next));
+    if (REFERENCE_CLASS_P(place))
+        assembly.take_address(assembly.input("m", place), work);
+    else
+        assembly << "mov " + assembly.input("r", place) + "," + work;
+    if (cursor)
+        assembly.input("0", cursor);
+    else
+        assembly << "mov " + log_next + "," + next;
+
+    assembly << "cmp " + assembly.state(log_end_offset) + "," + next
+             << "jb " + Assembly::label("log");
+    assembly.call_hook(EAR_HOOK_ACCESS, site, {work});
+    assembly << "mov " + log_next + "," + next << "jmp " + Assembly::label("done")
+             << Assembly::label("log") + ":mov " + work + ",(" + next + ")"
+             << "lea " + Assembly::label("note") + "(%%rip)," + work
+             << "mov " + work + ",8(" + next + ")"
+             << "add " + constant(sizeof(ear_logged)) + "," + next << "mov " + next + "," + log_next
+             << Assembly::label("done") + ":";
+    assembly.add_to(code);
+    return moved_cursor;
 }
 
 tree load_state(Code &code, size_t offset)
@@ -78,19 +111,30 @@ void count_off_slot(Code &code, unsigned slot, tree units)
     branch_on_flag(code, "=@ccb", "subq ", units, countdown_offset(slot));
 }
 
-tree ask_about_slot(Code &code, unsigned slot, tree iterations)
+HookValues ask_about_slot(Code &code, unsigned slot, HookValues values)
 {
     Assembly assembly;
-    tree count = iterations ? make_ssa_name(word_type()) : NULL_TREE;
-    std::string result = count ? assembly.output("=l", count) : "";
-    std::string countdown = assembly.state(countdown_offset(slot));
-    if (count)
-        assembly.call_hook(EAR_HOOK_LOOP, {nullptr, slot},
-                           {countdown, assembly.word_input(iterations)}, {countdown, result});
-    else
-        assembly.call_hook(EAR_HOOK_GATE, {nullptr, slot}, {countdown}, {countdown});
+    HookValues answer;
+    std::vector<std::string> places;
+    for (auto [value, result] : {std::pair{values.first, &answer.first},
+                                 std::pair{values.second, &answer.second}})
+        if (value)
+            places.push_back(assembly.output("=l", *result = make_ssa_name(word_type())));
+    std::string log_end = assembly.state(log_end_offset);
+    if (values.first)
+        assembly.input("0", values.first);
+    if (values.second)
+        assembly.input(values.first ? "1" : "0", values.second);
+    if (!values.first)
+        places.insert(places.begin(), assembly.state(countdown_offset(slot)));
+
+    assembly << "cmpq $0," + log_end << "jne " + Assembly::label("log");
+    assembly.call_hook(values.second ? EAR_HOOK_LOOP : EAR_HOOK_GATE, {nullptr, slot}, places,
+                       places);
+    assembly << "jmp " + Assembly::label("done") << Assembly::label("log") + ":movq $0," + places[0]
+             << "movl $1," + assembly.state(unit_offset) << Assembly::label("done") + ":";
     assembly.add_to(code);
-    return count;
+    return answer;
 }
 
 void branch_if_in_unit(Code &code)
@@ -138,6 +182,13 @@ void end_unit(Code &code)
     (assembly << "movl $0," + unit).add_to(code);
 }
 
+static void time_call(Assembly &assembly, ear_hook hook)
+{
+    assembly << "cmpq $0," + assembly.state(log_end_offset) << "jne " + Assembly::label("done");
+    assembly.call_hook(hook, {}, {});
+    assembly << Assembly::label("done") + ":";
+}
+
 tree hand_unit_over(Code &code, bool is_timed)
 {
     Assembly assembly;
@@ -145,7 +196,7 @@ tree hand_unit_over(Code &code, bool is_timed)
     std::string kept = low_half(assembly.output("=&r", token)), unit = assembly.state(unit_offset);
     assembly << "movl " + unit + "," + kept << "movl " + kept + "," + assembly.state(handed_offset);
     if (is_timed)
-        assembly.call_hook(EAR_HOOK_CALL, {}, {});
+        time_call(assembly, EAR_HOOK_CALL);
     assembly.add_to(code);
     return token;
 }
@@ -155,7 +206,7 @@ void take_unit_back(Code &code, tree token, bool is_timed)
     Assembly assembly;
     assembly.state(unit_offset);
     if (is_timed)
-        assembly.call_hook(EAR_HOOK_RETURN, {}, {});
+        time_call(assembly, EAR_HOOK_RETURN);
     set_unit_and_clear_handed(assembly, assembly.input("r", token));
     assembly.add_to(code);
 }

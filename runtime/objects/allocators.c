@@ -68,8 +68,7 @@ static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
     return error;
 }
 
-/* A buffering engine must see to these bytes while they still have their name. */
-static void announce_release(uintptr_t start, size_t size)
+void ear_announce_release(uintptr_t start, size_t size)
 {
     struct ear_thread *thread = ear_this_thread;
     if (!size || !ear_run.engine->release || !ear_is_tracing() || (thread && thread->is_in_hook))
@@ -84,7 +83,7 @@ static void announce_release(uintptr_t start, size_t size)
 static struct ear_found_block end_heap_block(void *block)
 {
     struct ear_found_block found = ear_block_starting_at((uintptr_t)block);
-    announce_release(found.start, found.size);
+    ear_announce_release(found.start, found.size);
     ear_end_block(found);
     return found;
 }
@@ -127,7 +126,7 @@ static size_t whole_pages(size_t size)
 static struct ear_found_block cut_mappings(uintptr_t start, size_t size)
 {
     struct ear_found_block first = {0};
-    announce_release(start, whole_pages(size));
+    ear_announce_release(start, whole_pages(size));
     for (uintptr_t end = start + whole_pages(size); start < end;) {
         struct ear_found_block block = ear_find_block(start);
         enum ear_memory memory = ear_block_memory(block);

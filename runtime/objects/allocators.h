@@ -16,6 +16,9 @@ struct ear_stand_in {
 extern struct ear_stand_in ear_stand_ins[];
 extern const size_t ear_stand_in_count;
 
+/* Lets a buffering engine see to these bytes while they still have their name. */
+void ear_announce_release(uintptr_t start, size_t size);
+
 /* Call it once the module that holds them has been rebound. */
 void ear_link_heap(struct ear_heap_links *links);
 

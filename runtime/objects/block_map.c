@@ -32,18 +32,10 @@ static inline struct ear_large_block *large_entry(unsigned level, uintptr_t addr
                 : NULL;
 }
 
-static void open_zone(void *_Atomic *zone, size_t size)
-{
-    void *none = NULL;
-    void *pages = atomic_load(zone) ? NULL : ear_map(size);
-    if (pages && !atomic_compare_exchange_strong(zone, &none, pages))
-        ear_unmap(pages, size);
-}
-
 static uint32_t *add_small(uintptr_t start, size_t size, uint32_t receiver)
 {
-    open_zone((void *_Atomic *)&ear_small_zones[zone_of(start)],
-              sizeof(uint32_t) << (EAR_ZONE_BITS - EAR_SMALL_GRANULE_BITS));
+    ear_map_once((void *_Atomic *)&ear_small_zones[zone_of(start)],
+                 sizeof(uint32_t) << (EAR_ZONE_BITS - EAR_SMALL_GRANULE_BITS));
     uint32_t *tag = ear_small_tag(start);
     if (tag)
         *tag = ear_small_tag_value(start, size) | receiver;
@@ -61,8 +53,8 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     for (size_t known = atomic_load(&largest[level]);
          size > known && !atomic_compare_exchange_weak(&largest[level], &known, size);)
         ;
-    open_zone((void *_Atomic *)&large_zones[zone_of(start)],
-              2 * granules_in_zone(0) * sizeof(struct ear_large_block));
+    ear_map_once((void *_Atomic *)&large_zones[zone_of(start)],
+                 2 * granules_in_zone(0) * sizeof(struct ear_large_block));
     struct ear_large_block *block = large_entry(level, start);
     if (!block)
         return NULL;
@@ -110,7 +102,7 @@ static struct ear_found_block if_holds(struct ear_found_block block, uintptr_t a
     return address - block.start < block.size ? block : (struct ear_found_block){0};
 }
 
-static struct ear_found_block search_small(uintptr_t address)
+struct ear_found_block ear_find_small_block(uintptr_t address)
 {
     uintptr_t lowest =
         address > EAR_SMALL_LIMIT + SMALL_GRANULE ? address - EAR_SMALL_LIMIT : address;
@@ -138,7 +130,7 @@ static struct ear_found_block search_large(unsigned level, uintptr_t address)
 
 struct ear_found_block ear_find_block(uintptr_t address)
 {
-    struct ear_found_block block = search_small(address);
+    struct ear_found_block block = ear_find_small_block(address);
     for (unsigned level = 0; level < LEVELS && !block.size; level++)
         block = search_large(level, address);
     return block;

@@ -53,6 +53,7 @@ struct ear_found_block ear_block_starting_at(uintptr_t start);
 
 /* The smallest block that holds the address. */
 struct ear_found_block ear_find_block(uintptr_t address);
+struct ear_found_block ear_find_small_block(uintptr_t address);
 
 void ear_remove_block(struct ear_found_block block);
 

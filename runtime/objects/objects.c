@@ -18,6 +18,10 @@
 
 /* Within this of the stack pointer, the stack is the likeliest owner. */
 #define NEAR_FRAMES (1u << 16)
+/* What glibc gives a thread where stacks are unlimited. */
+#define DEFAULT_STACK_SIZE (2u << 20)
+
+#define SMALLEST_ALIGNMENT 8u
 
 /* A large block that is followed to its end. A wrapper may fill a block before its caller names it,
    so one whose name is not final gets an object id of its own, which is defined again with each
@@ -184,29 +188,49 @@ static bool still_holds(const struct ear_recent_object *recent, uintptr_t addres
            block->large->tag == block->tag && block->large->extent == recent->extent;
 }
 
+static struct ear_span span_of(const struct ear_recent_object *recent)
+{
+    return (struct ear_span){recent->block.start, recent->block.size, recent->object, false};
+}
+
+/* For an address in no heap block. A small one could be anywhere in its zone, but a large one
+   cannot lie between two addresses that near. */
+static struct ear_span span_among_blocks(uintptr_t address, uintptr_t mapping, uint32_t object)
+{
+    uintptr_t low = address & -(uintptr_t)EAR_SMALL_LIMIT;
+    bool is_clear = !ear_small_tag(address) && ear_find_block(low).start == mapping &&
+                    ear_find_block(low + EAR_SMALL_LIMIT - 1).start == mapping;
+    size_t size = is_clear ? EAR_SMALL_LIMIT : SMALLEST_ALIGNMENT;
+    return (struct ear_span){address & -size, size, object, false};
+}
+
 /* Mappings are not remembered, since an allocator may carve blocks from them. */
-static uint32_t object_of_heap(struct ear_recent_object *recent, uintptr_t address)
+static struct ear_span span_of_heap(struct ear_recent_object *recent, uintptr_t address)
 {
     struct ear_found_block block = ear_find_block(address);
     uint32_t object = block.size ? object_of_block(block) : 0;
-    if (block.large && ear_block_memory(block) == EAR_MEMORY_HEAP)
+    if (ear_block_memory(block) != EAR_MEMORY_HEAP)
+        return span_among_blocks(address, block.start, object);
+    if (block.large)
         *recent = (struct ear_recent_object){block, block.large->extent, NULL, object};
-    return object;
+    return (struct ear_span){block.start, block.size, object, !block.large};
 }
 
-static uint32_t remember(struct ear_recent_object *recent, struct ear_loaded_module *module,
-                         struct ear_variable *variable, enum ear_memory memory, uintptr_t start)
+static struct ear_span remember(struct ear_recent_object *recent, struct ear_loaded_module *module,
+                                struct ear_variable *variable, enum ear_memory memory,
+                                uintptr_t start)
 {
     uint32_t object = object_with_block(&variable->name, memory, module->id, start, variable->size);
     *recent =
         (struct ear_recent_object){{.start = start, .size = variable->size}, NULL, module, object};
-    return object;
+    return span_of(recent);
 }
 
 /* A library's variable can lie in the executable, so each module is asked. */
-static uint32_t object_of_variable(struct ear_recent_object *recent, uintptr_t address)
+static struct ear_span span_of_variable(const struct ear_thread *thread,
+                                        struct ear_recent_object *recent, uintptr_t address)
 {
-    uintptr_t thread_pointer = (uintptr_t)ear_thread_pointer();
+    uintptr_t thread_pointer = thread ? thread->objects.thread_pointer : 0;
     for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
         if (!module->globals.count && !module->thread_locals.count)
             continue;
@@ -218,15 +242,24 @@ static uint32_t object_of_variable(struct ear_recent_object *recent, uintptr_t a
             return remember(recent, module, variable, EAR_MEMORY_THREAD_LOCAL,
                             thread_pointer + variable->start);
     }
-    return 0;
+    return (struct ear_span){0};
 }
 
-static uint32_t object_of_stack(struct ear_thread *thread, uintptr_t address)
+/* Thread-local variables lie above a thread's frames. */
+static struct ear_span span_of_stack(struct ear_thread *thread, uintptr_t address)
 {
     struct ear_thread_objects *objects = &thread->objects;
-    bool holds = thread->life == EAR_THREAD_LIVE && address < objects->stack_high &&
-                 address >= objects->stack_low;
-    return holds ? object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0) : 0;
+    uintptr_t low = objects->stack_low, high = objects->stack_high;
+    if (thread->life != EAR_THREAD_LIVE || address >= high || address < low)
+        return (struct ear_span){0};
+
+    for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
+        uintptr_t variables = objects->thread_pointer + (uintptr_t)module->tls_offset;
+        high = module->thread_locals.count && variables < high ? variables : high;
+    }
+    bool is_frame = address < high;
+    return (struct ear_span){is_frame ? low : address, is_frame ? high - low : 1,
+                             object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0), false};
 }
 
 void ear_note_stack(struct ear_thread *thread, bool is_main)
@@ -243,30 +276,48 @@ void ear_note_stack(struct ear_thread *thread, bool is_main)
     /* glibc puts a thread's control block at the top of its stack. */
     uintptr_t high = (uintptr_t)(is_main ? __libc_stack_end : ear_thread_pointer());
     struct rlimit limit = {0};
-    if (is_main)
-        ear_syscall(SYS_getrlimit, RLIMIT_STACK, (long)&limit, 0, 0, 0);
-    objects->stack_low = high - (limit.rlim_cur < EAR_LARGEST_STACK ? limit.rlim_cur : 0);
+    ear_syscall(SYS_getrlimit, RLIMIT_STACK, (long)&limit, 0, 0, 0);
+    objects->usual_stack_size =
+        limit.rlim_cur < EAR_LARGEST_STACK ? limit.rlim_cur : DEFAULT_STACK_SIZE;
+    objects->thread_pointer = (uintptr_t)ear_thread_pointer();
+    objects->stack_low = high - (is_main ? objects->usual_stack_size : 0);
     objects->stack_high = high;
+}
+
+bool ear_note_deep_frame(struct ear_thread *thread, uintptr_t address)
+{
+    struct ear_thread_objects *objects = &thread->objects;
+    if (address >= objects->stack_low || objects->stack_high - address > objects->usual_stack_size)
+        return false;
+    objects->stack_low = address;
+    return true;
+}
+
+struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object *recent,
+                            uintptr_t address)
+{
+    if (still_holds(recent, address))
+        return span_of(recent);
+    /* Before stacks, since thread-local variables lie in them. */
+    struct ear_span span = span_of_variable(thread, recent, address);
+    if (span.object)
+        return span;
+    bool is_in_own_frames = thread && address - (uintptr_t)&span < NEAR_FRAMES;
+    if ((is_in_own_frames && (span = span_of_stack(thread, address)).object) ||
+        (span = span_of_heap(recent, address)).object)
+        return span;
+
+    struct ear_loaded_module *module = ear_module_at(address);
+    if (module)
+        return (struct ear_span){
+            address, 1, object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0), false};
+    for (struct ear_thread *owner = ear_first_thread(); owner; owner = owner->next)
+        if ((span = span_of_stack(owner, address)).object)
+            return span;
+    return span_among_blocks(address, 0, 0);
 }
 
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address)
 {
-    struct ear_recent_object *recent = &thread->objects.recent[site % EAR_RECENT_OBJECTS];
-    if (still_holds(recent, address))
-        return recent->object;
-    /* Before stacks, since thread-local variables lie in them. */
-    uint32_t object = object_of_variable(recent, address);
-    if (object)
-        return object;
-    bool is_in_own_frames = address - (uintptr_t)&object < NEAR_FRAMES;
-    if ((is_in_own_frames && (object = object_of_stack(thread, address))) ||
-        (object = object_of_heap(recent, address)))
-        return object;
-
-    struct ear_loaded_module *module = ear_module_at(address);
-    if (module)
-        return object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0);
-    for (struct ear_thread *owner = ear_first_thread(); owner && !object; owner = owner->next)
-        object = object_of_stack(owner, address);
-    return object;
+    return ear_span_at(thread, &thread->objects.recent[site % EAR_RECENT_OBJECTS], address).object;
 }

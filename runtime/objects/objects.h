@@ -23,6 +23,7 @@ struct ear_recent_object {
 struct ear_thread_objects {
     /* As much of the stack as has been seen in use. Other threads read these. */
     _Atomic uintptr_t stack_low, stack_high;
+    uintptr_t thread_pointer, usual_stack_size;
     struct ear_name stack;
     char stack_name[32];
 
@@ -40,6 +41,22 @@ static inline void ear_note_stack_depth(struct ear_thread_objects *objects, uint
     if (frame < objects->stack_low && objects->stack_high - frame < EAR_LARGEST_STACK)
         objects->stack_low = frame;
 }
+
+/* For an address in nothing known, whose frame may have come and gone between two hooks. Returns
+   whether it is taken for the thread's stack. */
+bool ear_note_deep_frame(struct ear_thread *thread, uintptr_t address);
+
+/* Addresses that all belong to one object for now, though it may have more. */
+struct ear_span {
+    uintptr_t start;
+    size_t size;
+    uint32_t object; /* 0: nothing known */
+    bool is_small_block;
+};
+
+/* `thread` made the access, or is null. `recent` starts zeroed, and speeds up the next call. */
+struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object *recent,
+                            uintptr_t address);
 
 /* 0 if the address is in nothing known. */
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address);

@@ -135,8 +135,7 @@ static void probe_one(struct ear_thread *thread, const struct pending *pending)
     const struct ear_access *access = &pending->access;
     bool is_store = access->site->flags & EAR_SITE_STORE;
     uint8_t new_lines = count_new_lines(probe, pending->burst, access->address, access->size);
-    if (!pending->weight ||
-        probe->selection->event == (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES))
+    if (!pending->weight || !ear_event_takes(probe->selection->event, is_store))
         return;
     uint64_t factor = thin(probe, pending->slot->accesses++);
     if (factor == 0)

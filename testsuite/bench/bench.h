@@ -8,6 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A slow tool is given a part of each kernel's run, on the same data. */
+#ifndef SHORTEN
+#define SHORTEN 1
+#endif
+#define REPEATS(count) (((count) + SHORTEN - 1) / SHORTEN)
+
 /* Keeps a call a call, and hides the function's body and arguments from its callers. */
 #if __has_attribute(noipa)
 #define OPAQUE __attribute__((noipa))

@@ -2,7 +2,7 @@
 /* Random searches of a sorted array: a short loop whose trip count the compiler cannot know. */
 #include "../bench.h"
 
-enum { KEYS = 50000, SEARCHES = 10000000 };
+enum { KEYS = 50000, SEARCHES = REPEATS(10000000) };
 static uint32_t keys[KEYS];
 
 static size_t lower_bound(uint32_t key)

@@ -3,7 +3,7 @@
 #include "../bench.h"
 #include "call-other-file/vector.h"
 
-enum { POINTS = 2000, RADII = 50 };
+enum { POINTS = 2000, RADII = REPEATS(50) };
 
 int main(void)
 {

@@ -2,7 +2,7 @@
 /* A loop over tiny accessors that are not inlined. */
 #include "../bench.h"
 
-enum { ACCOUNTS = 8192, DAYS = 35000 };
+enum { ACCOUNTS = 8192, DAYS = REPEATS(35000) };
 
 struct account {
     long balance, rate;

@@ -2,7 +2,7 @@
 /* Sparse rows of 10 entries. */
 #include "csr.h"
 
-enum { PRODUCTS = 4000 };
+enum { PRODUCTS = REPEATS(4000) };
 
 int main(void)
 {

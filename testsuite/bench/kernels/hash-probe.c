@@ -2,7 +2,7 @@
 /* Look-ups in a half-full table with linear probing: most inner loops end at once. */
 #include "../bench.h"
 
-enum { BITS = 16, SLOTS = 1 << BITS, LOOKUPS = 70000000 };
+enum { BITS = 16, SLOTS = 1 << BITS, LOOKUPS = REPEATS(70000000) };
 static uint32_t table[SLOTS];
 
 /* The slot that holds the key, or the empty one where it belongs. */

@@ -2,7 +2,7 @@
 /* Builds, walks and frees small trees: most of the time goes to malloc and free. */
 #include "tree.h"
 
-enum { DEPTH = 10, TREES = 40000 };
+enum { DEPTH = 10, TREES = REPEATS(40000) };
 
 int main(void)
 {

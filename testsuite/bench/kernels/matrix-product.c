@@ -2,7 +2,7 @@
 /* A dense matrix product, three loops deep. */
 #include "../bench.h"
 
-enum { SIDE = 200, PRODUCTS = 350 };
+enum { SIDE = 200, PRODUCTS = REPEATS(350) };
 
 static OPAQUE void multiply_add(int n, const double *a, const double *b, double *c)
 {

@@ -2,7 +2,7 @@
 /* Dependent loads through 4 MiB. */
 #include "../cycle.h"
 
-enum { LINKS = 1 << 16, WALKS = 16, STEPS = 3000000 };
+enum { LINKS = 1 << 16, WALKS = 16, STEPS = REPEATS(3000000) };
 
 int main(void)
 {

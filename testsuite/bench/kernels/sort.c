@@ -2,7 +2,7 @@
 /* Quicksort, finished by insertion: recursion round loops that end on the data. */
 #include "../bench.h"
 
-enum { LENGTH = 20000, SHORT = 16, ARRAYS = 750 };
+enum { LENGTH = 20000, SHORT = 16, ARRAYS = REPEATS(750) };
 
 static void insertion_sort(uint32_t *a, long n)
 {

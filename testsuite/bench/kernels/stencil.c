@@ -2,7 +2,7 @@
 /* Jacobi sweeps of a five-point stencil. */
 #include "../bench.h"
 
-enum { SIDE = 500, SWEEPS = 2500 };
+enum { SIDE = 500, SWEEPS = REPEATS(2500) };
 
 static OPAQUE void relax(int n, const double *from, double *to)
 {

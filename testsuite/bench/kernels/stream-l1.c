@@ -2,7 +2,7 @@
 /* Short vector updates whose data never leaves the first-level cache. */
 #include "../bench.h"
 
-enum { LENGTH = 1000, TASKS = 16, SWEEPS = 70000 };
+enum { LENGTH = 1000, TASKS = 16, SWEEPS = REPEATS(70000) };
 
 static OPAQUE void triad(size_t n, double scale, const double *b, const double *c, double *a)
 {

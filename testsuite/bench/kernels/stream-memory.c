@@ -2,7 +2,7 @@
 /* The STREAM triad on 96 MiB. */
 #include "../bench.h"
 
-enum { LENGTH = 1 << 22, SWEEPS = 100 };
+enum { LENGTH = 1 << 22, SWEEPS = REPEATS(100) };
 static double a[LENGTH], b[LENGTH], c[LENGTH];
 
 int main(void)

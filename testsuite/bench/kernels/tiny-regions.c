@@ -2,7 +2,7 @@
 /* Parallel regions of about a microsecond, as in a solver on a small problem. */
 #include "../bench.h"
 
-enum { LENGTH = 1024, STEPS = 300000 };
+enum { LENGTH = 1024, STEPS = REPEATS(300000) };
 
 int main(void)
 {

@@ -2,7 +2,7 @@
 /* A recursive walk that does a nanosecond or two of work in each call. */
 #include "tree.h"
 
-enum { DEPTH = 13, WALKS = 80000 };
+enum { DEPTH = 13, WALKS = REPEATS(80000) };
 
 int main(void)
 {

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* The counts of one site, object, thread and region. */
+#ifndef EAR_EXACT_ACCOUNTS_H
+#define EAR_EXACT_ACCOUNTS_H
+
+#include "runtime/regions.h"
+#include "runtime/trace/encode.h"
+
+struct exact_model;
+
+enum exact_count {
+    EXACT_ACCESSES,
+    /* Each level's misses are followed by those of them that are streamed. */
+    EXACT_L1_MISSES,
+    EXACT_L1_STREAMED,
+    EXACT_L2_MISSES,
+    EXACT_L2_STREAMED,
+    EXACT_LLC_MISSES,
+    EXACT_LLC_STREAMED,
+    EXACT_TLB_MISSES,
+    EXACT_PAGE_WALKS,
+    EXACT_USED_PARTS, /* 64ths of a line */
+    EXACT_COUNTS
+};
+
+/* Reuse is counted by the log2 of the cache size that it needs, with first uses at 0. */
+#define EXACT_REUSE_SIZES 48
+
+struct exact_account {
+    uint64_t counts[EXACT_COUNTS]; /* the recorder reads them as they grow */
+    uint64_t *reuse;               /* null: none */
+    const struct ear_region *region; /* null: outside them all, and not written */
+    uint32_t site, object, thread;
+    bool is_store;
+    struct exact_model *model;
+    struct exact_account *next, *next_in_bucket;
+    uint64_t written[EXACT_COUNTS]; /* the recorder's */
+};
+
+#define EXACT_ACCOUNT_BITS 13
+
+struct exact_accounts {
+    struct exact_account *buckets[1u << EXACT_ACCOUNT_BITS];
+};
+
+/* In the model's region. Null if there is no memory. */
+struct exact_account *exact_account_for(struct exact_model *model, uint32_t site, bool is_store,
+                                        uint32_t object);
+
+/* For the recorder. The first writes what has been counted since its last call. */
+bool exact_write_totals(struct ear_encoder *encoder);
+bool exact_write_reuse(struct ear_encoder *encoder);
+
+#endif

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/exact/epochs.h"
+
+#include "runtime/exact/contention.h"
+#include "runtime/exact/lru.h"
+#include "runtime/exact/settle.h"
+
+#define FEW_LINES 32
+
+static struct {
+    _Alignas(64) exact_lock lock;
+    struct exact_page *_Atomic first; /* null only once they have been judged */
+} contended;
+
+void exact_settle_lines(struct exact_model *model, uint64_t first, uint64_t last)
+{
+    const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
+    if (last - first < FEW_LINES) {
+        for (uint64_t line = first; line <= last; line++) {
+            uint32_t slot = stamped_find(sets, &model->l1, place_of(sets, line));
+            if (slot != EXACT_NO_SLOT)
+                exact_settle(model, slot);
+        }
+        return;
+    }
+    for (uint32_t word = 0; word <= sets->count * sets->stride / 64; word++) {
+        for (uint64_t slots = model->unsettled[word]; slots; slots &= slots - 1)
+            exact_settle(model, word * 64 + (uint32_t)__builtin_ctzll(slots));
+        model->unsettled[word] = 0;
+    }
+}
+
+/* Returns whether the page must be put on the list. */
+static bool merge_visit(struct exact_visit *visit)
+{
+    struct exact_page *page = visit->page;
+    if (!exact_take_lock(&page->lock))
+        return false;
+    if (page->epoch != visit->epoch)
+        page->touched = page->touched_by_several = page->written = 0;
+    page->epoch = visit->epoch;
+    page->touched_by_several |= page->touched & visit->touched & ~visit->merged;
+    page->touched |= visit->touched;
+    page->written |= visit->written;
+    visit->merged = visit->touched;
+    visit->ever_written |= visit->written;
+    bool is_news = (page->touched_by_several & page->written) && !page->is_listed;
+    page->is_listed |= is_news;
+    exact_unlock(&page->lock);
+    return is_news;
+}
+
+void exact_merge_epoch(struct exact_model *model)
+{
+    exact_settle_lines(model, 0, UINT64_MAX);
+    for (struct exact_visit *visit = model->visits.unmerged; visit; visit = visit->next_unmerged) {
+        visit->is_unmerged = false;
+        if (!merge_visit(visit) || !exact_take_lock(&contended.lock))
+            continue;
+        visit->page->next_contended = contended.first;
+        contended.first = visit->page;
+        exact_unlock(&contended.lock);
+    }
+    model->visits.unmerged = NULL;
+}
+
+void exact_judge_pages(void)
+{
+    if (!contended.first || !exact_take_lock(&contended.lock))
+        return;
+    for (struct exact_page *page = contended.first; page && exact_take_lock(&page->lock);
+         page = page->next_contended) {
+        uint64_t lines = page->touched_by_several & page->written;
+        uint32_t epoch = page->epoch;
+        page->is_listed = false;
+        exact_unlock(&page->lock);
+        for (; lines; lines &= lines - 1)
+            exact_record_contention(
+                page->number * EXACT_PAGE_LINES + (unsigned)__builtin_ctzll(lines), epoch);
+    }
+    contended.first = NULL;
+    exact_unlock(&contended.lock);
+}

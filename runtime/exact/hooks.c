@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/exact/hooks.h"
+
+#include "runtime/run.h"
+
+/* The state that is in use can change while modules are loaded. */
+void exact_select(struct ear_thread *thread, const struct ear_selection *selection)
+{
+    (void)selection;
+    struct exact_thread *own = exact_thread_of(thread);
+    if (!own->model)
+        ear_call_library(exact_start_thread, thread);
+    struct ear_state *state = ear_state();
+    if (!own->model || state == own->model->state)
+        return;
+    state->log_next = own->model->log;
+    atomic_signal_fence(memory_order_seq_cst);
+    own->model->state = state;
+    for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+        state->countdown[slot] = 0;
+    state->log_end = own->model->log + EXACT_LOG_LENGTH;
+    state->wants_every_unit = 1;
+}
+
+/* Only a thread's first gate asks. */
+struct ear_grant exact_grant(struct ear_thread *thread, unsigned slot, int64_t units)
+{
+    (void)thread, (void)slot;
+    return (struct ear_grant){units, 1};
+}
+
+static void append(struct ear_thread *thread, struct ear_state *state, uintptr_t address,
+                   uint64_t note)
+{
+    if (state->log_next == state->log_end)
+        ear_call_library(exact_drain, thread);
+    if (state->log_next < state->log_end)
+        *state->log_next++ = (struct ear_logged){address, note};
+}
+
+/* A bulk access counts once for each line. */
+void exact_access(struct ear_thread *thread, uint32_t token, const struct ear_access *access)
+{
+    (void)token;
+    struct ear_state *state = ear_state();
+    if (!state->log_end)
+        return;
+    bool is_bulk = access->site->flags & EAR_SITE_BULK;
+    uint64_t line = (uint64_t)1 << exact_machine.line_bits;
+    uint64_t usual_size = is_bulk ? line : access->site->size;
+    uintptr_t address = access->address;
+    for (uint64_t left = access->size; left > 0 && ear_is_tracing();) {
+        uint64_t room = line - (address & (line - 1)), size = is_bulk && room < left ? room : left;
+        append(thread, state, address,
+               (uintptr_t)access->instruction |
+                   (size == usual_size ? 0 : size << EXACT_SIZE_SHIFT));
+        address += size;
+        left -= size;
+    }
+}
+
+void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
+{
+    struct exact_thread *own = exact_thread_of(thread);
+    if (!own->model)
+        return;
+    bool has_logged = ear_state()->log_next != own->model->log;
+    if (reason == EAR_BEFORE_THREAD_END)
+        ear_call_library(exact_end_thread, thread);
+    else if (reason == EAR_BEFORE_EPOCH_END && (has_logged || own->has_unmerged))
+        ear_call_library(exact_drain_and_merge, thread);
+    else if (has_logged)
+        ear_call_library(exact_drain, thread);
+}

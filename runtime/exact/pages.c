@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/exact/pages.h"
+
+#include <string.h>
+
+#include "runtime/exact/model.h"
+#include "runtime/memory.h"
+
+#define MAX_WIDTH 8u
+
+struct spare_planes {
+    struct spare_planes *next;
+};
+
+static struct exact_page *_Atomic page_zones[EXACT_ZONES];
+
+/* Stands for the planes of any page that a thread has read in full, as most are. */
+__extension__ static const uint8_t all_elements[MAX_WIDTH * EXACT_PAGE_LINES] = {
+    [0 ... MAX_WIDTH * EXACT_PAGE_LINES - 1] = UINT8_MAX};
+
+static size_t zone_of(uint64_t page)
+{
+    return page / EXACT_ZONE_PAGES % EXACT_ZONES;
+}
+
+struct exact_page *exact_find_page(uint64_t page)
+{
+    struct exact_page *zone = atomic_load(&page_zones[zone_of(page)]);
+    return zone && zone[page % EXACT_ZONE_PAGES].first_toucher ? &zone[page % EXACT_ZONE_PAGES]
+                                                               : NULL;
+}
+
+struct exact_page *exact_next_page(uint64_t *page, uint64_t end)
+{
+    while (*page < end) {
+        struct exact_page *found = exact_find_page(*page);
+        if (found)
+            return found;
+        *page = (page_zones[zone_of(*page)] ? *page : *page | (EXACT_ZONE_PAGES - 1)) + 1;
+    }
+    return NULL;
+}
+
+struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
+                                      struct exact_account *account)
+{
+    struct exact_page *pages =
+        ear_map_once((void *_Atomic *)&page_zones[zone_of(page)], EXACT_ZONE_PAGES * sizeof *pages);
+    struct exact_visit *visits = ear_map_once((void *_Atomic *)&model->visits.zones[zone_of(page)],
+                                              EXACT_ZONE_PAGES * sizeof *visits);
+    if (!pages || !visits)
+        return NULL;
+    struct exact_visit *visit = &visits[page % EXACT_ZONE_PAGES];
+    struct exact_account *first = NULL;
+    visit->page = &pages[page % EXACT_ZONE_PAGES];
+    visit->page->number = page;
+    if (!atomic_compare_exchange_strong(&visit->page->first_toucher, &first, account) &&
+        first->model != model)
+        visit->page->has_several_visitors = true;
+    visit->is_known = true;
+    return visit;
+}
+
+uint64_t exact_to_planes(uint64_t mask)
+{
+    static const uint8_t offsets[MAX_WIDTH] = {0, 4, 2, 6, 1, 5, 3, 7};
+    if (mask == 0 || mask == UINT64_MAX)
+        return mask;
+    uint64_t planes = 0;
+    for (unsigned plane = 0; plane < MAX_WIDTH; plane++)
+        planes |= (uint64_t)exact_first_plane(mask >> offsets[plane]) << 8 * plane;
+    return planes;
+}
+
+uint64_t exact_elements_of(const struct exact_visit *visit, unsigned line)
+{
+    uint64_t planes = 0;
+    for (unsigned plane = 0; plane < visit->width; plane++)
+        planes |= (uint64_t)visit->elements[plane * EXACT_PAGE_LINES + line] << 8 * plane;
+    return planes;
+}
+
+static size_t planes_size(unsigned width)
+{
+    return (size_t)width * EXACT_PAGE_LINES;
+}
+
+/* With the page locked. */
+static void replace_planes(struct exact_visits *own, struct exact_visit *visit,
+                           const uint8_t *planes, unsigned width)
+{
+    if (visit->width && visit->elements != all_elements) {
+        struct spare_planes *spare = (struct spare_planes *)visit->elements;
+        spare->next = own->spare[__builtin_ctz(visit->width)];
+        own->spare[__builtin_ctz(visit->width)] = spare;
+    }
+    visit->elements = (uint8_t *)planes;
+    visit->width = (uint8_t)width;
+}
+
+static bool widen(struct exact_model *model, struct exact_visit *visit, unsigned width)
+{
+    struct spare_planes **spare = &model->visits.spare[__builtin_ctz(width)];
+    uint8_t *planes =
+        *spare ? (uint8_t *)*spare : exact_allocate(&model->arena, planes_size(width));
+    *spare = *spare ? (*spare)->next : NULL;
+    if (!planes || !exact_take_lock(&visit->page->lock))
+        return false;
+    memset(planes, 0, planes_size(width));
+    if (visit->width)
+        memcpy(planes, visit->elements, planes_size(visit->width));
+    replace_planes(&model->visits, visit, planes, width);
+    exact_unlock(&visit->page->lock);
+    return true;
+}
+
+void exact_add_elements(struct exact_model *model, struct exact_visit *visit, unsigned line,
+                        uint64_t starts)
+{
+    uint64_t wanted = exact_to_planes(starts), had = exact_elements_of(visit, line);
+    if ((wanted & ~had) == 0)
+        return;
+    unsigned width = wanted >> 32 ? 8 : wanted >> 16 ? 4 : wanted >> 8 ? 2 : 1;
+    if (width > visit->width && !widen(model, visit, width))
+        return;
+    for (unsigned plane = 0; plane < width; plane++)
+        visit->elements[plane * EXACT_PAGE_LINES + line] |= (uint8_t)(wanted >> 8 * plane);
+
+    bool is_line_full = (wanted | had) == UINT64_MAX >> (64 - 8 * visit->width);
+    if (is_line_full && !visit->page->has_been_cut &&
+        memcmp(visit->elements, all_elements, planes_size(visit->width)) == 0 &&
+        exact_take_lock(&visit->page->lock)) {
+        replace_planes(&model->visits, visit, all_elements, visit->width);
+        exact_unlock(&visit->page->lock);
+    }
+}
+
+/* The owner may be adding to its planes, so they stay where they are. */
+void exact_clear_page(struct exact_visit *visit)
+{
+    if (visit->elements == all_elements)
+        visit->width = 0;
+    else if (visit->width)
+        memset(visit->elements, 0, planes_size(visit->width));
+}
+
+void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes)
+{
+    visit->page->has_been_cut = true;
+    if (visit->elements == all_elements) {
+        uint8_t *copy = ear_allocate(planes_size(visit->width));
+        if (!copy)
+            return;
+        visit->elements = memcpy(copy, all_elements, planes_size(visit->width));
+    }
+    for (unsigned plane = 0; plane < visit->width; plane++)
+        visit->elements[plane * EXACT_PAGE_LINES + line] &= (uint8_t) ~(planes >> 8 * plane);
+}

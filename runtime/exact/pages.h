@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+/* What threads have done to memory, kept by the page. A page here is 64 lines, and a mask of lines
+   has a bit for each. */
+#ifndef EAR_EXACT_PAGES_H
+#define EAR_EXACT_PAGES_H
+
+#include "runtime/exact/accounts.h"
+#include "runtime/exact/arena.h"
+
+#define EXACT_PAGE_LINES 64u
+#define EXACT_ZONE_PAGES ((uint64_t)1 << 16)
+#define EXACT_ZONES ((uint64_t)1 << 20)
+#define EXACT_WIDTHS 4
+
+/* What all threads share. */
+struct exact_page {
+    _Alignas(64) struct exact_account *_Atomic first_toucher; /* null: not touched */
+    uint64_t number;
+    /* Lines, in `epoch`, as far as threads have ended it. */
+    uint64_t touched, touched_by_several, written;
+    struct exact_page *next_contended;
+    uint32_t epoch;
+    exact_lock lock;
+    bool is_listed, has_been_cut; /* the second: part of it has been cleared */
+    _Atomic bool has_several_visitors;
+};
+
+/* One thread's. Another that frees the memory clears its bits, under the page's lock. */
+struct exact_visit {
+    struct exact_page *page;
+    struct exact_visit *next_unmerged;
+    uint64_t touched, written, merged; /* lines, in `epoch` */
+    uint64_t ever_written;
+    /* A bit for each element that it has read. There are `width` planes of a byte for each line.
+       The first has the elements at multiples of 8, the next at odd multiples of 4, and so on. */
+    uint8_t *elements;
+    uint32_t epoch;
+    uint8_t width;
+    bool is_known, is_unmerged;
+    uint8_t last_miss; /* its line, and above that the step to it, plus 2, if that was 1 or -1 */
+};
+
+struct exact_visits {
+    struct exact_visit *_Atomic *zones;
+    struct exact_visit *unmerged;
+    struct spare_planes *spare[EXACT_WIDTHS];
+};
+
+/* These return null for a page that has not been touched. */
+struct exact_page *exact_find_page(uint64_t page);
+
+static inline struct exact_visit *exact_find_visit(const struct exact_visits *visits, uint64_t page)
+{
+    struct exact_visit *zone = atomic_load_explicit(
+        &visits->zones[page / EXACT_ZONE_PAGES % EXACT_ZONES], memory_order_acquire);
+    return zone && zone[page % EXACT_ZONE_PAGES].is_known ? &zone[page % EXACT_ZONE_PAGES] : NULL;
+}
+
+/* For a page that it does not find. Null if there is no memory. */
+struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
+                                      struct exact_account *account);
+
+/* Moves `page` on to the first below `end` that has been touched. */
+struct exact_page *exact_next_page(uint64_t *page, uint64_t end);
+
+/* Turns a mask of 64ths of a line into a byte for each plane. */
+uint64_t exact_to_planes(uint64_t mask);
+
+/* The elements of a line, in that form. */
+uint64_t exact_elements_of(const struct exact_visit *visit, unsigned line);
+
+/* `starts` is a mask of 64ths of the line. */
+void exact_add_elements(struct exact_model *model, struct exact_visit *visit, unsigned line,
+                        uint64_t starts);
+
+/* With the page locked. `planes` is as from exact_to_planes. */
+void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes);
+void exact_clear_page(struct exact_visit *visit);
+
+#define EXACT_EVERY_EIGHTH 0x0101010101010101u
+
+/* The bits of a mask that are at multiples of 8. */
+static inline uint8_t exact_first_plane(uint64_t mask)
+{
+    return (uint8_t)((mask & EXACT_EVERY_EIGHTH) * 0x0102040810204080u >> 56);
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/exact/reuse.h"
+
+#include <string.h>
+
+#include "runtime/exact/model.h"
+
+#define SLOTS (2 * EXACT_FOLLOWED_LINES)
+/* To save time, half the lines are let go after this many uses, down to this thinning. */
+#define USES_BEFORE_THINNING 16384u
+#define THINNING_FOR_SPEED 6u
+
+/* `lines` counts the line itself; 0 stands for a first use. */
+static void count_reuse(struct exact_model *model, struct exact_account *account, uint64_t lines,
+                        uint64_t weight)
+{
+    uint64_t bytes = lines << exact_machine.line_bits;
+    if (!account->region || (lines && bytes <= EAR_SMALLEST_CURVE_SIZE))
+        return;
+    if (!account->reuse)
+        account->reuse = exact_allocate(&model->arena, EXACT_REUSE_SIZES * sizeof(uint64_t));
+    unsigned bits = lines ? 64 - (unsigned)__builtin_clzll(bytes - 1) : 0;
+    if (account->reuse)
+        account->reuse[bits < EXACT_REUSE_SIZES ? bits : EXACT_REUSE_SIZES - 1] += weight;
+}
+
+void exact_follow_hit(struct exact_model *model, uint32_t slot, uint64_t weight,
+                      struct exact_account *account)
+{
+    const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
+    const int32_t *stamps = model->l1.stamps, own = stamps[slot];
+    uint32_t newer = 0, slots = (uint32_t)sets->count * sets->stride;
+    for (uint32_t other = 0; other < slots; other++)
+        newer += stamps[other] > own;
+    uint64_t unused_slots = slots - sets->count * sets->ways;
+    count_reuse(model, account, newer - unused_slots + 1, weight);
+}
+
+static struct exact_followed *entry_for(struct exact_reuse *reuse, uint64_t hash)
+{
+    size_t slot = (hash >> 16) % SLOTS;
+    while (reuse->lines[slot].hash && reuse->lines[slot].hash != hash)
+        slot = (slot + 1) % SLOTS;
+    return &reuse->lines[slot];
+}
+
+static void flip_time(struct exact_reuse *reuse, uint32_t time, int change)
+{
+    reuse->last_uses[time / 64] ^= (uint64_t)1 << time % 64;
+    uint16_t *count = &reuse->block_counts[time / EXACT_TIMES_PER_BLOCK];
+    *count = (uint16_t)(*count + change);
+}
+
+static uint32_t lines_used_before(const struct exact_reuse *reuse, uint32_t time)
+{
+    uint32_t block = time / EXACT_TIMES_PER_BLOCK, count = 0;
+    for (uint32_t earlier = 0; earlier < block; earlier++)
+        count += reuse->block_counts[earlier];
+    for (uint32_t word = block * EXACT_TIMES_PER_BLOCK / 64; word < time / 64; word++)
+        count += (uint32_t)__builtin_popcountll(reuse->last_uses[word]);
+    return count + (uint32_t)__builtin_popcountll(reuse->last_uses[time / 64] &
+                                                  (((uint64_t)1 << time % 64) - 1));
+}
+
+static void enter(struct exact_reuse *reuse, struct exact_followed *entry, uint64_t hash)
+{
+    *entry = (struct exact_followed){hash, reuse->now};
+    flip_time(reuse, reuse->now++, 1);
+}
+
+/* Starts the clock again, and lets go of the lines that are no longer followed. */
+static void rebuild(struct exact_reuse *reuse)
+{
+    uint32_t count = reuse->count;
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        if (reuse->lines[slot].hash)
+            reuse->oldest_first[lines_used_before(reuse, reuse->lines[slot].time)] =
+                reuse->lines[slot].hash;
+    memset(reuse->lines, 0, sizeof reuse->lines);
+    memset(reuse->last_uses, 0, sizeof reuse->last_uses);
+    memset(reuse->block_counts, 0, sizeof reuse->block_counts);
+    reuse->now = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        uint64_t hash = reuse->oldest_first[index];
+        if (exact_is_followed(reuse, hash))
+            enter(reuse, entry_for(reuse, hash), hash);
+    }
+    reuse->count = reuse->now;
+}
+
+void exact_follow_miss(struct exact_model *model, uint64_t hash, struct exact_account *account)
+{
+    struct exact_reuse *reuse = model->reuse;
+    struct exact_followed *entry = entry_for(reuse, hash |= 1);
+    uint64_t lines = 0;
+    if (entry->hash) {
+        uint64_t others = reuse->count - lines_used_before(reuse, entry->time) - 1;
+        lines = (others << reuse->thinning) + 1;
+        flip_time(reuse, entry->time, -1);
+    } else {
+        reuse->count++;
+    }
+    enter(reuse, entry, hash);
+    count_reuse(model, account, lines, (uint64_t)1 << reuse->thinning);
+
+    bool is_slow = ++reuse->uses >= USES_BEFORE_THINNING && reuse->thinning < THINNING_FOR_SPEED;
+    if (!is_slow && reuse->count < EXACT_FOLLOWED_LINES && reuse->now < EXACT_REUSE_TIMES)
+        return;
+    if (is_slow || reuse->count == EXACT_FOLLOWED_LINES) {
+        reuse->thinning++;
+        reuse->uses = 0;
+    }
+    rebuild(reuse);
+}
