@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-SPMV_SOURCES := $(addprefix examples/spmv/,spmv.c csr.c market.c)
+SPMV_SOURCES := $(wildcard examples/spmv/*.c)
 SPMV_HEADERS := $(wildcard examples/spmv/*.h)
 CHECK_PROGRAMS += $(BUILD)/examples/spmv $(BUILD)/examples/spmv-plain
 
@@ -18,3 +18,12 @@ demo: all $(BUILD)/examples/spmv
 	EAR_OUTPUT=$(DEMO_TRACE) $(BUILD)/examples/spmv $(if $(MATRIX),"$(MATRIX)")
 	$(BUILD)/bin/earview report $(DEMO_TRACE)
 	@printf '\nTo explore the trace, type:\n    %s\n' '$(BUILD)/bin/earview-tui $(DEMO_TRACE)'
+
+MARKET_OBJECTS := $(call objects,examples/spmv/market.c examples/spmv/scanner.c)
+REORDER_OBJECTS := $(call objects,$(wildcard examples/spmv/reorder/*.c))
+$(REORDER_OBJECTS): PART_FLAGS := -fopenmp
+
+all: $(BUILD)/bin/ear-reorder
+$(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) $(call objects,viewer/support/text.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -liberty -lm -o $@

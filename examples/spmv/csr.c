@@ -29,30 +29,28 @@ void csr_free(struct csr *m)
 static size_t count_mirrors(const struct market_matrix *source)
 {
     size_t count = 0;
-    struct market_entry mirror;
     for (size_t i = 0; i < source->count; i++)
-        count += market_mirror(source, &source->entries[i], &mirror);
+        count += market_has_mirror(source, &source->entries[i]);
     return count;
 }
 
 static void find_row_starts(struct csr *m, const struct market_matrix *source)
 {
-    struct market_entry mirror;
     for (size_t i = 0; i < source->count; i++) {
         m->row_start[source->entries[i].row + 1]++;
-        if (market_mirror(source, &source->entries[i], &mirror))
-            m->row_start[mirror.row + 1]++;
+        if (market_has_mirror(source, &source->entries[i]))
+            m->row_start[source->entries[i].col + 1]++;
     }
     for (int32_t i = 0; i < m->rows; i++)
         m->row_start[i + 1] += m->row_start[i];
 }
 
 /* Uses the row's start as its cursor, which so ends up at the start of the next row. */
-static void place(struct csr *m, const struct market_entry *entry)
+static void place(struct csr *m, int32_t row, int32_t col, double value)
 {
-    size_t j = m->row_start[entry->row]++;
-    m->col[j] = entry->col;
-    m->val[j] = entry->real;
+    size_t j = m->row_start[row]++;
+    m->col[j] = col;
+    m->val[j] = value;
 }
 
 bool csr_from_market(struct csr *m, const struct market_matrix *source)
@@ -60,11 +58,11 @@ bool csr_from_market(struct csr *m, const struct market_matrix *source)
     if (!allocate(m, source->rows, source->cols, source->count + count_mirrors(source)))
         return false;
     find_row_starts(m, source);
-    struct market_entry mirror;
     for (size_t i = 0; i < source->count; i++) {
-        place(m, &source->entries[i]);
-        if (market_mirror(source, &source->entries[i], &mirror))
-            place(m, &mirror);
+        const struct market_entry *entry = &source->entries[i];
+        place(m, entry->row, entry->col, market_real(source, entry, false));
+        if (market_has_mirror(source, entry))
+            place(m, entry->col, entry->row, market_real(source, entry, true));
     }
     memmove(m->row_start + 1, m->row_start, (size_t)m->rows * sizeof *m->row_start);
     m->row_start[0] = 0;

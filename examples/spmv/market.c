@@ -1,252 +1,205 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "market.h"
 
-#include <errno.h>
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static const char BLANKS[] = " \t\r\n\f\v";
-static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
+#include "scanner.h"
 
+const char *const MARKET_FORMATS[] = {"coordinate", "array", NULL};
+const char *const MARKET_FIELDS[] = {"real", "integer", "complex", "pattern", NULL};
+const char *const MARKET_SYMMETRIES[] = {"general", "symmetric", "skew-symmetric", "hermitian",
+                                         NULL};
+
+/* The arrays grow with what is really there, whatever the size line promises. */
 struct reader {
-    const char *path;
-    FILE *file;
-    size_t line_number;
-    char *line;
-    size_t line_capacity;
-    char *unread; /* the rest of the line */
-    size_t entry_capacity;
+    struct scanner in;
+    struct market_matrix *matrix;
+    size_t promised;
+    size_t entry_capacity, text_size, text_capacity;
     bool seen_lower, seen_upper;
 };
 
-/* Always returns false, for the caller to pass on. */
-__attribute__((format(printf, 2, 3))) static bool reject(const struct reader *reader,
-                                                         const char *format, ...)
+static bool keep_text(struct reader *reader, const char *text, char ending)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    fprintf(stderr, "%s:%zu: ", reader->path, reader->line_number ? reader->line_number : 1);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    return false;
-}
-
-/* Moves to the next line that is not blank. */
-static bool next_line(struct reader *reader)
-{
-    while (getline(&reader->line, &reader->line_capacity, reader->file) >= 0) {
-        reader->unread = reader->line;
-        size_t mark = strlen(BYTE_ORDER_MARK);
-        if (++reader->line_number == 1 && strncmp(reader->line, BYTE_ORDER_MARK, mark) == 0)
-            reader->unread += mark;
-        reader->unread += strspn(reader->unread, BLANKS);
-        if (*reader->unread)
-            return true;
+    size_t length = strlen(text);
+    if (reader->text_size + length >= reader->text_capacity) {
+        reader->text_capacity = 2 * (reader->text_size + length + 1);
+        char *grown = realloc(reader->matrix->text, reader->text_capacity);
+        if (!grown)
+            return scanner_reject(&reader->in, "out of memory");
+        reader->matrix->text = grown;
     }
-    return false;
-}
-
-static bool next_data_line(struct reader *reader)
-{
-    while (next_line(reader))
-        if (*reader->unread != '%')
-            return true;
-    return false;
-}
-
-/* The empty string at the end of the line. */
-static char *next_word(struct reader *reader)
-{
-    char *word = reader->unread + strspn(reader->unread, BLANKS);
-    reader->unread = word + strcspn(word, BLANKS);
-    if (*reader->unread)
-        *reader->unread++ = '\0';
-    return word;
-}
-
-static bool reject_word(const struct reader *reader, const char *expected, const char *word)
-{
-    if (!*word)
-        return reject(reader, "expected %s, but the line ends", expected);
-    return reject(reader, "expected %s, found '%.40s'", expected, word);
-}
-
-static bool reject_end(const struct reader *reader, const char *expected)
-{
-    if (ferror(reader->file))
-        return reject(reader, "%s", strerror(errno));
-    return reject(reader, "expected %s, but the file ends", expected);
-}
-
-static bool read_line_end(struct reader *reader)
-{
-    const char *word = next_word(reader);
-    return !*word || *word == '%' || reject_word(reader, "the end of the line", word);
-}
-
-/* `choices` ends with NULL. Returns the index of the one that was read, or -1. */
-static int read_keyword(struct reader *reader, const char *expected, const char *const *choices)
-{
-    const char *word = next_word(reader);
-    for (int i = 0; choices[i]; i++)
-        if (strcasecmp(word, choices[i]) == 0)
-            return i;
-    reject_word(reader, expected, word);
-    return -1;
-}
-
-static bool read_integer(struct reader *reader, const char *what, long low, long high, long *value)
-{
-    const char *word = next_word(reader);
-    char *end;
-    errno = 0;
-    *value = strtol(word, &end, 10);
-    if (end == word || *end)
-        return reject_word(reader, what, word);
-    if (errno || *value < low || *value > high)
-        return reject(reader, "expected %s from %ld to %ld, found %.40s", what, low, high, word);
+    memcpy(reader->matrix->text + reader->text_size, text, length + 1);
+    reader->text_size += length;
+    reader->matrix->text[reader->text_size++] = ending;
     return true;
 }
 
-static bool read_real(struct reader *reader, const char *what, double *value)
+static bool keep_entry(struct reader *reader, const struct market_entry *entry)
 {
-    char *word = next_word(reader);
-    char *end;
-    *value = strtod(word, &end);
-    if (end != word && (*end == 'D' || *end == 'd')) {
-        /* Fortran writes 1.5D+03. */
-        *end = 'E';
-        *value = strtod(word, &end);
-    }
-    return (end != word && !*end && isfinite(*value)) || reject_word(reader, what, word);
-}
-
-static bool read_banner(struct reader *reader, struct market_matrix *matrix)
-{
-    static const char *const objects[] = {"matrix", NULL};
-    static const char *const formats[] = {"coordinate", NULL};
-    static const char *const fields[] = {"real", "integer", "complex", "pattern", NULL};
-    static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
-                                             NULL};
-    if (!next_line(reader))
-        return reject_end(reader, "%%MatrixMarket");
-    if (strcasecmp(next_word(reader), "%%MatrixMarket") != 0)
-        return reject(reader, "expected %%%%MatrixMarket; the file must be uncompressed text");
-    if (read_keyword(reader, "'matrix'", objects) < 0 ||
-        read_keyword(reader, "'coordinate' (a sparse matrix)", formats) < 0)
-        return false;
-
-    int field = read_keyword(reader, "real, integer, complex or pattern", fields);
-    if (field < 0)
-        return false;
-    int symmetry =
-        read_keyword(reader, "general, symmetric, skew-symmetric or hermitian", symmetries);
-    if (symmetry < 0)
-        return false;
-    matrix->field = (enum market_field)field;
-    matrix->symmetry = (enum market_symmetry)symmetry;
-    return read_line_end(reader);
-}
-
-static bool read_sizes(struct reader *reader, struct market_matrix *matrix, size_t *promised)
-{
-    long rows, cols, count;
-    if (!next_data_line(reader))
-        return reject_end(reader, "the numbers of rows, columns and entries");
-    if (!read_integer(reader, "a number of rows", 1, INT32_MAX, &rows) ||
-        !read_integer(reader, "a number of columns", 1, INT32_MAX, &cols) ||
-        !read_integer(reader, "a number of entries", 0, PTRDIFF_MAX, &count))
-        return false;
-    if (matrix->symmetry != MARKET_GENERAL && rows != cols)
-        return reject(reader, "a matrix with a symmetry must be square, not %ld x %ld", rows, cols);
-    matrix->rows = (int32_t)rows;
-    matrix->cols = (int32_t)cols;
-    *promised = (size_t)count;
-    return read_line_end(reader);
-}
-
-static bool read_entry(struct reader *reader, const struct market_matrix *matrix,
-                       struct market_entry *entry)
-{
-    long row, col;
-    if (!read_integer(reader, "a row index", 1, matrix->rows, &row) ||
-        !read_integer(reader, "a column index", 1, matrix->cols, &col))
-        return false;
-    *entry = (struct market_entry){.row = (int32_t)(row - 1), .col = (int32_t)(col - 1), .real = 1};
-    if (matrix->field != MARKET_PATTERN && !read_real(reader, "a finite value", &entry->real))
-        return false;
-    if (matrix->field == MARKET_COMPLEX &&
-        !read_real(reader, "an imaginary part", &entry->imaginary))
-        return false;
-    return read_line_end(reader);
-}
-
-/* Either triangle may be the stored one. With both, mirroring would count entries twice. */
-static bool check_symmetry(struct reader *reader, const struct market_matrix *matrix,
-                           const struct market_entry *entry)
-{
-    reader->seen_lower |= entry->row > entry->col;
-    reader->seen_upper |= entry->row < entry->col;
-    if (matrix->symmetry != MARKET_GENERAL && reader->seen_lower && reader->seen_upper)
-        return reject(reader, "entries on both sides of the diagonal; keep one triangle, or "
-                              "declare the matrix 'general'");
-    if (matrix->symmetry == MARKET_SKEW && entry->row == entry->col &&
-        (entry->real != 0 || entry->imaginary != 0))
-        return reject(reader, "the diagonal of a skew-symmetric matrix must be zero");
-    return true;
-}
-
-/* The array grows with what is really there, whatever the size line promises. */
-static bool append(struct reader *reader, struct market_matrix *matrix,
-                   const struct market_entry *entry)
-{
+    struct market_matrix *matrix = reader->matrix;
     if (matrix->count == reader->entry_capacity) {
         reader->entry_capacity = 2 * reader->entry_capacity + 1024;
-        struct market_entry *entries =
-            reallocarray(matrix->entries, reader->entry_capacity, sizeof *entries);
-        if (!entries)
-            return reject(reader, "out of memory");
-        matrix->entries = entries;
+        struct market_entry *grown =
+            reallocarray(matrix->entries, reader->entry_capacity, sizeof *grown);
+        if (!grown)
+            return scanner_reject(&reader->in, "out of memory");
+        matrix->entries = grown;
     }
     matrix->entries[matrix->count++] = *entry;
     return true;
 }
 
-static bool read_entries(struct reader *reader, struct market_matrix *matrix, size_t promised)
+static bool read_banner(struct scanner *in, struct market_matrix *matrix)
 {
-    while (next_data_line(reader)) {
-        struct market_entry entry;
-        if (matrix->count == promised)
-            return reject(reader, "more entries than the %zu on the size line", promised);
-        if (!read_entry(reader, matrix, &entry) || !check_symmetry(reader, matrix, &entry) ||
-            !append(reader, matrix, &entry))
+    if (!scanner_next_line(in))
+        return scanner_reject_end(in, "%%MatrixMarket");
+    /* A printf format turns "%%" into "%", and some published files were written that way. */
+    const char *mark = scanner_word(in);
+    if (strcasecmp(mark, "%%MatrixMarket") != 0 && strcasecmp(mark, "%MatrixMarket") != 0)
+        return scanner_reject(in, "expected %%%%MatrixMarket; the file must be uncompressed text");
+    if (scanner_keyword(in, "'matrix'", (const char *[]){"matrix", NULL}) < 0)
+        return false;
+    int format = scanner_keyword(in, "coordinate or array", MARKET_FORMATS);
+    if (format < 0)
+        return false;
+    int field = scanner_keyword(in, "real, integer, complex or pattern", MARKET_FIELDS);
+    if (field < 0)
+        return false;
+    int symmetry =
+        scanner_keyword(in, "general, symmetric, skew-symmetric or hermitian", MARKET_SYMMETRIES);
+    if (symmetry < 0)
+        return false;
+    if (field == MARKET_PATTERN && (format == MARKET_ARRAY || symmetry == MARKET_SKEW))
+        return scanner_reject(in, "a pattern has no values, so cannot be an array or skew");
+    matrix->format = (enum market_format)format;
+    matrix->field = (enum market_field)field;
+    matrix->symmetry = (enum market_symmetry)symmetry;
+    return scanner_line_end(in);
+}
+
+/* Stops at the size line. */
+static bool read_comments(struct reader *reader)
+{
+    while (scanner_next_line(&reader->in)) {
+        if (*reader->in.unread != '%')
+            return keep_text(reader, "", '\0');
+        if (!keep_text(reader, reader->in.unread, '\n'))
             return false;
     }
-    if (matrix->count == promised)
+    return scanner_reject_end(&reader->in, "the size line");
+}
+
+/* An array lists column after column, each from this row down. */
+static int32_t first_array_row(const struct market_matrix *matrix, int32_t col)
+{
+    return matrix->symmetry == MARKET_GENERAL ? 0 : col + (matrix->symmetry == MARKET_SKEW);
+}
+
+static bool read_sizes(struct reader *reader)
+{
+    struct scanner *in = &reader->in;
+    struct market_matrix *matrix = reader->matrix;
+    long rows, cols;
+    if (!scanner_integer(in, "a number of rows", 1, INT32_MAX, &rows) ||
+        !scanner_integer(in, "a number of columns", 1, INT32_MAX, &cols))
+        return false;
+    long side = rows - first_array_row(matrix, 0);
+    long count = matrix->symmetry == MARKET_GENERAL ? rows * cols : side * (side + 1) / 2;
+    if (matrix->format == MARKET_COORDINATE &&
+        !scanner_integer(in, "a number of entries", 0, PTRDIFF_MAX, &count))
+        return false;
+    if (matrix->symmetry != MARKET_GENERAL && rows != cols)
+        return scanner_reject(in, "a matrix with a symmetry must be square, not %ld x %ld", rows,
+                              cols);
+    matrix->rows = (int32_t)rows;
+    matrix->cols = (int32_t)cols;
+    reader->promised = (size_t)count;
+    return scanner_line_end(in);
+}
+
+/* `entry` holds the previous position, from which an array's next one follows. */
+static bool read_position(struct reader *reader, struct market_entry *entry)
+{
+    const struct market_matrix *matrix = reader->matrix;
+    if (matrix->format == MARKET_ARRAY) {
+        if (++entry->row == matrix->rows)
+            entry->row = first_array_row(matrix, ++entry->col);
+        return true;
+    }
+    long row, col;
+    if (!scanner_integer(&reader->in, "a row index", 1, matrix->rows, &row) ||
+        !scanner_integer(&reader->in, "a column index", 1, matrix->cols, &col))
+        return false;
+    entry->row = (int32_t)(row - 1);
+    entry->col = (int32_t)(col - 1);
+    return true;
+}
+
+static bool read_number(struct reader *reader, const struct market_entry *entry, const char *what)
+{
+    const char *number = scanner_real(&reader->in, what);
+    if (!number)
+        return false;
+    if (reader->matrix->symmetry == MARKET_SKEW && entry->row == entry->col &&
+        strtod(number, NULL) != 0)
+        return scanner_reject(&reader->in, "the diagonal of a skew-symmetric matrix must be zero");
+    return keep_text(reader, number, '\0');
+}
+
+/* Either triangle may be the stored one. With both, mirroring would count entries twice. */
+static bool check_triangle(struct reader *reader, const struct market_entry *entry)
+{
+    reader->seen_lower |= entry->row > entry->col;
+    reader->seen_upper |= entry->row < entry->col;
+    if (reader->matrix->symmetry != MARKET_GENERAL && reader->seen_lower && reader->seen_upper)
+        return scanner_reject(&reader->in, "entries on both sides of the diagonal; keep one "
+                                           "triangle, or declare the matrix 'general'");
+    return true;
+}
+
+static bool read_entry(struct reader *reader, struct market_entry *entry)
+{
+    enum market_field field = reader->matrix->field;
+    entry->value = reader->text_size;
+    return read_position(reader, entry) &&
+           (field == MARKET_PATTERN || read_number(reader, entry, "a finite value")) &&
+           (field != MARKET_COMPLEX || read_number(reader, entry, "an imaginary part")) &&
+           scanner_line_end(&reader->in) && check_triangle(reader, entry) &&
+           keep_entry(reader, entry);
+}
+
+static bool read_entries(struct reader *reader)
+{
+    struct scanner *in = &reader->in;
+    const struct market_matrix *matrix = reader->matrix;
+    struct market_entry entry = {.row = first_array_row(matrix, 0) - 1};
+    while (scanner_next_line(in)) {
+        if (*in->unread == '%')
+            continue;
+        if (matrix->count == reader->promised)
+            return scanner_reject(in, "more entries than the %zu of the size line", matrix->count);
+        if (!read_entry(reader, &entry))
+            return false;
+    }
+    if (matrix->count == reader->promised && !scanner_failed(in))
         return true;
     char missing[64];
-    snprintf(missing, sizeof missing, "entry %zu of %zu", matrix->count + 1, promised);
-    return reject_end(reader, missing);
+    snprintf(missing, sizeof missing, "entry %zu of %zu", matrix->count + 1, reader->promised);
+    return scanner_reject_end(in, missing);
 }
 
 bool market_read(struct market_matrix *matrix, const char *path)
 {
     *matrix = (struct market_matrix){0};
-    struct reader reader = {.path = path, .file = fopen(path, "r")};
-    if (!reader.file) {
-        perror(path);
+    struct reader reader = {.matrix = matrix};
+    if (!scanner_open(&reader.in, path))
         return false;
-    }
-    size_t promised = 0;
-    bool ok = read_banner(&reader, matrix) && read_sizes(&reader, matrix, &promised) &&
-              read_entries(&reader, matrix, promised);
-    free(reader.line);
-    fclose(reader.file);
+    bool ok = read_banner(&reader.in, matrix) && read_comments(&reader) && read_sizes(&reader) &&
+              read_entries(&reader);
+    scanner_close(&reader.in);
     if (!ok)
         market_free(matrix);
     return ok;
@@ -255,19 +208,13 @@ bool market_read(struct market_matrix *matrix, const char *path)
 void market_free(struct market_matrix *matrix)
 {
     free(matrix->entries);
+    free(matrix->text);
     *matrix = (struct market_matrix){0};
 }
 
-bool market_mirror(const struct market_matrix *matrix, const struct market_entry *stored,
-                   struct market_entry *mirror)
+double market_real(const struct market_matrix *matrix, const struct market_entry *entry,
+                   bool mirrored)
 {
-    if (matrix->symmetry == MARKET_GENERAL || stored->row == stored->col)
-        return false;
-    *mirror = (struct market_entry){
-        .row = stored->col,
-        .col = stored->row,
-        .real = matrix->symmetry == MARKET_SKEW ? -stored->real : stored->real,
-        .imaginary = matrix->symmetry == MARKET_SYMMETRIC ? stored->imaginary : -stored->imaginary,
-    };
-    return true;
+    double value = matrix->field == MARKET_PATTERN ? 1 : strtod(matrix->text + entry->value, NULL);
+    return mirrored && matrix->symmetry == MARKET_SKEW ? -value : value;
 }

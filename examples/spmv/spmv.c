@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Sparse matrix times vector, y = A x, as an example of a traced program:
 
-       gcc -O2 -fopenmp -fplugin=eartrace.so spmv.c csr.c market.c -o spmv
+       gcc -O2 -fopenmp -fplugin=eartrace.so *.c -o spmv
        ./spmv [-n PRODUCTS] [MATRIX.mtx]
        earview report trace.ear
 
@@ -9,13 +9,14 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "csr.h"
 
 /* The generated matrix reads a 16 MiB x in random order, and everything else in sequence. */
 enum { GENERATED_ROWS = 1 << 21, GENERATED_ROW_LENGTH = 5 };
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, LINE_SIZE = 64 };
 static const double DEFAULT_SECONDS = 1;
 
 static void multiply(const struct csr *m, const double *x, double *y)
@@ -70,7 +71,7 @@ static bool out_of_memory(void)
 
 static bool run(const struct csr *m, long products)
 {
-    double *x = malloc((size_t)m->cols * sizeof *x);
+    double *x = aligned_alloc(LINE_SIZE, roundup((size_t)m->cols * sizeof *x, LINE_SIZE));
     double *y = calloc((size_t)m->rows, sizeof *y);
     bool ok = x && y;
     if (ok) {
