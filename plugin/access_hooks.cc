@@ -4,6 +4,7 @@
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
 #include "plugin/receivers.h"
+#include "plugin/source_loops.h"
 #include "plugin/source_names.h"
 #include "plugin/machine.h"
 
@@ -132,6 +133,8 @@ Site describe(const Access &access, const Study &study)
 
     Site site{place_at(name.expression, shown.location), function_name(shown.function), name.field,
               "", access.site};
+    site.loops = describe_loops(frames, access.is_store());
+    site.named_fields = describe_named_fields(frames, access.is_store());
     site.numbers.element_size = name.element_size;
     site.numbers.flags |= static_cast<uint8_t>(access.is_store() ? 0 : study.flags);
     for (const Frame &frame : frames) {

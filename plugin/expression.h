@@ -32,9 +32,10 @@ class Expressions
     /* `*pointer`, or `x` for `&x`. */
     std::string pointee_text(tree pointer) const;
     AccessName name_access(tree reference) const;
+    /* Of a temporary; null for anything else. */
+    gimple *definition(tree value) const;
 
   private:
-    gimple *definition(tree value) const;
     gassign *operation(tree value, tree_code code) const;
     std::string text(tree value, int depth) const;
     std::string operand_text(tree value, int depth) const;

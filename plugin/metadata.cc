@@ -122,6 +122,8 @@ void write_site(RecordWriter &writer, const Site &site, const std::string &direc
     record.directory = writer.text(directory);
     record.field = writer.text(site.field);
     record.inline_stack = writer.text(site.inline_stack);
+    record.loops = writer.text(site.loops);
+    record.named_fields = writer.text(site.named_fields);
     writer.write(&record, sizeof record);
 }
 

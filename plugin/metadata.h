@@ -26,6 +26,7 @@ struct Site {
     Place place;
     std::string function, field, inline_stack;
     ear_site numbers{}; /* all but its place and texts */
+    std::string loops{}, named_fields{};
 };
 
 struct Region {

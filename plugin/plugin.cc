@@ -90,7 +90,7 @@ unsigned late_pass(function *fn)
     if (!is_excluded(fn->decl))
         record_summary(fn->decl, instrument(fn));
     add_region_hooks(fn, is_parallel_body(fn->decl));
- add_hand_over_hooks(fn);
+    add_hand_over_hooks(fn);
     free_dominance_info(CDI_DOMINATORS);
     mark_virtual_operands_for_renaming(fn);
     update_ssa(TODO_update_ssa);

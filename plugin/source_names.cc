@@ -4,6 +4,7 @@
 #include "plugin/accesses.h"
 #include "plugin/frames.h"
 #include "plugin/receivers.h"
+#include "plugin/source_loops.h"
 
 #include "gimple-walk.h"
 
@@ -34,7 +35,11 @@ class Reader
         expressions.note_definition(statement);
     }
 
-    void finish() { receivers.finish(); }
+    void finish()
+    {
+        receivers.finish();
+        note_source_loops(DECL_STRUCT_FUNCTION(function), expressions);
+    }
 
   private:
     /* Variables name themselves later. */

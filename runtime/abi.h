@@ -115,7 +115,7 @@ struct ear_place {
 
 struct ear_site {
     struct ear_place place; /* named by its source expression */
-    ear_text function, directory, field, inline_stack;
+    ear_text function, directory, field, inline_stack, loops, named_fields;
     uint32_t element_size;
     uint8_t flags; /* ear_site_flag and EAR_SITE_NO_PROBE */
     uint8_t size;  /* of the access, or of one lane */
@@ -124,7 +124,7 @@ struct ear_site {
     uint8_t index_size; /* bytes a lane, signed; 0: the lanes are contiguous */
     uint8_t scale;
     uint8_t part_size; /* of one element of a whole vector; else 0 */
- uint8_t unused;
+    uint8_t unused;
 };
 
 struct ear_lanes {

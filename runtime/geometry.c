@@ -2,16 +2,11 @@
 #include "runtime/geometry.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
-
-#include "runtime/definitions.h"
-#include "runtime/machine.h"
 
 #define KIB ((uint64_t)1 << 10)
 #define MIB ((uint64_t)1 << 20)
@@ -19,7 +14,6 @@
 #define MAX_WAYS 1024
 #define SHORTEST_LINE 32
 #define LONGEST_LINE 256
-#define MAX_CACHE_INDEX 8
 
 static const struct store_facts {
     const char *key;
@@ -48,7 +42,7 @@ static bool take_word(const char **text, const char *word)
 }
 
 /* Digits and a binary unit such as K, KB or KiB. 0 if there are none. */
-static uint64_t take_size(const char **text)
+uint64_t ear_take_size(const char **text)
 {
     static const char *const units[] = {"K", "M", "G"};
     skip_spaces(text);
@@ -70,9 +64,9 @@ static uint64_t take_size(const char **text)
 
 static const char *take_shape(const char **text, enum ear_store store, struct ear_shape *shape)
 {
-    uint64_t size = take_size(text);
+    uint64_t size = ear_take_size(text);
     bool has_ways = take_word(text, "/");
-    uint64_t ways = has_ways ? take_size(text) : 0;
+    uint64_t ways = has_ways ? ear_take_size(text) : 0;
     if (size == 0 || (has_ways && ways == 0))
         return "a size or a number of ways is missing or 0";
     if (size > facts[store].largest)
@@ -83,7 +77,7 @@ static const char *take_shape(const char **text, enum ear_store store, struct ea
 
 static bool take_power_of_two(const char **text, uint64_t *value, uint64_t least, uint64_t most)
 {
-    *value = take_size(text);
+    *value = ear_take_size(text);
     return *value >= least && *value <= most && (*value & (*value - 1)) == 0;
 }
 
@@ -123,44 +117,7 @@ const char *ear_parse_geometry(const char *text, struct ear_geometry *geometry)
     return NULL;
 }
 
-struct fact {
-    char text[1024];
-};
-
-/* Empty if the kernel does not tell. */
-static struct fact read_cache_fact(unsigned index, const char *name)
-{
-    struct fact fact = {""};
-    char path[128];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%u/%s", index, name);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file >= 0) {
-        if (read(file, fact.text, sizeof fact.text - 1) < 0)
-            fact.text[0] = '\0';
-        close(file);
-    }
-    return fact;
-}
-
-static uint64_t read_cache_number(unsigned index, const char *name)
-{
-    struct fact fact = read_cache_fact(index, name);
-    const char *text = fact.text;
-    return take_size(&text);
-}
-
-/* The kernel's index of this data cache, or MAX_CACHE_INDEX. */
-static unsigned index_of_cache(enum ear_store store)
-{
-    unsigned index = 0;
-    while (index < MAX_CACHE_INDEX && (read_cache_number(index, "level") != store - EAR_L1 + 1u ||
-                                       read_cache_fact(index, "type").text[0] == 'I'))
-        index++;
-    return index;
-}
-
-/* A size given without ways takes the most ways, up to the other's, that divide it. */
-static void add_shape(struct ear_geometry *geometry, enum ear_store store, struct ear_shape other)
+void ear_add_shape(struct ear_geometry *geometry, enum ear_store store, struct ear_shape other)
 {
     struct ear_shape *shape = &geometry->stores[store];
     if (shape->ways || !other.size || !other.ways || other.ways > MAX_WAYS)
@@ -171,35 +128,10 @@ static void add_shape(struct ear_geometry *geometry, enum ear_store store, struc
         shape->ways--;
 }
 
-void ear_add_machine_geometry(struct ear_geometry *geometry)
-{
-    geometry->line = geometry->line ? geometry->line : EAR_LINE_SIZE;
-    geometry->page = geometry->page ? geometry->page : (uint64_t)getpagesize();
-    for (enum ear_store store = EAR_L1; store <= EAR_L3; store++) {
-        unsigned index = index_of_cache(store);
-        add_shape(geometry, store,
-                  (struct ear_shape){read_cache_number(index, "size"),
-                                     (uint32_t)read_cache_number(index, "ways_of_associativity")});
-    }
-    for (enum ear_store store = EAR_TLB; store <= EAR_STLB; store++) {
-        struct ear_tlb_shape tlb = ear_machine_tlb(store - EAR_TLB + 1u);
-        add_shape(geometry, store, (struct ear_shape){tlb.entries, tlb.ways});
-    }
-}
-
 void ear_add_common_geometry(struct ear_geometry *geometry)
 {
     for (enum ear_store store = 0; store < EAR_STORES; store++)
-        add_shape(geometry, store, facts[store].common);
-}
-
-unsigned ear_last_level_count(void)
-{
-    struct fact map = read_cache_fact(index_of_cache(EAR_L3), "shared_cpu_map");
-    long sharers = 0, processors = sysconf(_SC_NPROCESSORS_ONLN);
-    for (char *word = map.text; isxdigit((unsigned char)*word); word += *word == ',')
-        sharers += __builtin_popcountl(strtoul(word, &word, 16));
-    return sharers > 0 && processors > sharers ? (unsigned)(processors / sharers) : 1;
+        ear_add_shape(geometry, store, facts[store].common);
 }
 
 static size_t append_size(char *text, size_t room, const char *key, uint64_t size, bool is_bytes)
@@ -211,9 +143,10 @@ static size_t append_size(char *text, size_t room, const char *key, uint64_t siz
     return (size_t)snprintf(text, room, ",%s=%" PRIu64 "%s", key, size, units[unit]);
 }
 
-void ear_define_geometry(const struct ear_geometry *geometry)
+struct ear_geometry_text ear_geometry_text(const struct ear_geometry *geometry)
 {
-    char text[256];
+    struct ear_geometry_text result;
+    char text[sizeof result.text];
     size_t used = 0;
     for (enum ear_store store = 0; store < EAR_STORES; store++) {
         const struct ear_shape *shape = &geometry->stores[store];
@@ -226,5 +159,6 @@ void ear_define_geometry(const struct ear_geometry *geometry)
         used += (size_t)snprintf(text + used, sizeof text - used, "/%u", shape->ways);
     }
     append_size(text + used, sizeof text - used, "page", geometry->page, true);
-    ear_define_info("cache", text + 1);
+    memcpy(result.text, text + 1, sizeof text - 1);
+    return result;
 }

@@ -76,6 +76,8 @@ static uint32_t define_site(const struct ear_access *access)
         EAR_TEXT(TEXT, ear_text_of(site, site->place.name)),
         EAR_TEXT(FIELD, ear_text_of(site, site->field)),
         EAR_TEXT(INLINE_STACK, ear_text_of(site, site->inline_stack)),
+        EAR_TEXT(LOOPS, ear_text_of(site, site->loops)),
+        EAR_TEXT(NAMED_FIELDS, ear_text_of(site, site->named_fields)),
         EAR_NUMBER(ELEMENT_SIZE, site->element_size),
         EAR_NUMBER(FLAGS, site->flags & ~EAR_SITE_NO_PROBE));
     return id;

@@ -14,7 +14,9 @@
 #include "runtime/geometry.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
+#include "runtime/nodes.h"
 #include "runtime/output.h"
+#include "runtime/page_sizes.h"
 #include "runtime/row_writer.h"
 #include "runtime/run.h"
 #include "runtime/thread.h"
@@ -28,7 +30,7 @@ static struct ear_sample_batch *batch;
 static uint32_t batch_rows;
 static struct ear_totals totals;
 static pthread_t recorder;
-static bool is_whole;
+static bool is_whole, has_several_nodes;
 
 /* A sample is queued after all that it names has been defined, so this order suffices. */
 static bool write_batch(void)
@@ -49,13 +51,30 @@ static bool add_to_batch(struct ear_sample sample)
     return !is_full || write_batch();
 }
 
+/* Adds what only the kernel knows of their pages. */
+static bool add_samples(struct ear_queue *queue, uint32_t first, uint32_t end)
+{
+    struct ear_sample samples[EAR_NODE_BATCH];
+    uint32_t count = 0;
+    for (; first + count < end && count < EAR_NODE_BATCH; count++)
+        samples[count] = *ear_queue_peek(queue, first + count);
+    if (has_several_nodes)
+        ear_find_nodes(samples, count);
+    if (!ear_run.engine->models_machine)
+        ear_flag_page_sizes(samples, count);
+    for (uint32_t index = 0; index < count; index++)
+        if (!add_to_batch(samples[index]))
+            return false;
+    return true;
+}
+
 static bool drain_all(void)
 {
     for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next) {
         struct ear_queue *queue = &thread->queue;
         uint32_t count = ear_queue_length(queue);
-        for (uint32_t index = 0; index < count; index++)
-            if (!add_to_batch(*ear_queue_peek(queue, index)))
+        for (uint32_t index = 0; index < count; index += EAR_NODE_BATCH)
+            if (!add_samples(queue, index, count))
                 return false;
         ear_queue_drop(queue, count);
         totals.lost += atomic_exchange(&queue->lost, 0);
@@ -124,12 +143,14 @@ static void describe_machine(void)
     struct ear_geometry machine = {0};
     ear_add_machine_geometry(&machine);
     ear_define_geometry(&machine);
+    ear_define_last_levels();
 }
 
 static bool record(void)
 {
     if (!ear_run.engine->models_machine)
         describe_machine();
+    ear_define_nodes();
     if (!write_header())
         return false;
     ear_wait_for_samples(WAKE_MS);
@@ -171,7 +192,10 @@ bool ear_recorder_start(void)
         return false;
     }
     encoder = ear_encoder_init(encoder_memory, ear_output_write, NULL);
-    batch = ear_sample_batch_init(batch_memory, ear_run.engine->columns);
+    has_several_nodes = ear_has_several_nodes();
+    batch = ear_sample_batch_init(batch_memory,
+                                  ear_run.engine->columns |
+                                      (has_several_nodes ? EAR_COLUMN_BIT(EAR_COLUMN_NODE) : 0));
 
     /* None of the program's signals may land on it. */
     sigset_t all, before;

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
-    support trace query report symbols))))
+    support trace query findings report symbols))))
+VIEWER_OBJECTS += $(call objects,runtime/geometry.c)
 VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm -pthread
 
 all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui

@@ -3,7 +3,8 @@
 #include "viewer/report/command.h"
 #include "viewer/support/text.h"
 
-static const struct command *const commands[] = {&report_command, &info_command, &import_command};
+static const struct command *const commands[] = {&report_command, &findings_command, &info_command,
+                                                 &import_command};
 
 static void print_help(FILE *out)
 {

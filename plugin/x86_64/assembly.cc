@@ -87,7 +87,8 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
     for (auto value = values.rbegin(); value != values.rend(); ++value)
         *this << "pushq " + *value;
     *this << "call __eartrace_hook"
-          << (hook == EAR_HOOK_ACCESS ? label("note") + ":" : "") + ".long " + std::to_string(long_no_op | unsigned(hook) << 24) + "," +
+          << (hook == EAR_HOOK_ACCESS ? label("note") + ":" : "") + ".long " +
+                 std::to_string(long_no_op | unsigned(hook) << 24) + "," +
                  (operand.label ? std::string(operand.label) + "-.+" : "") +
                  std::to_string(operand.offset);
     for (const std::string &result : results)

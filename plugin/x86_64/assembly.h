@@ -24,7 +24,8 @@ class Assembly
     void take_address(const std::string &memory, const std::string &target);
 
     /* A call that the compiler cannot see, so that it costs the fast copy no register and no
-       frame. No value may be the stack pointer, or be addressed from it. The ACCESS hook returns to the label "note". */
+       frame. No value may be the stack pointer, or be addressed from it. The ACCESS hook returns to
+       the label "note". */
     void call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
                    const std::vector<std::string> &results = {});
 

@@ -6,7 +6,8 @@ namespace ear
 {
 
 constexpr size_t unit_offset = offsetof(ear_state, unit),
-                 handed_offset = offsetof(ear_state, handed_unit), log_end_offset = offsetof(ear_state, log_end);
+                 handed_offset = offsetof(ear_state, handed_unit),
+                 log_end_offset = offsetof(ear_state, log_end);
 
 /* "l" is any general register but the stack pointer. */
 static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
@@ -116,8 +117,8 @@ HookValues ask_about_slot(Code &code, unsigned slot, HookValues values)
     Assembly assembly;
     HookValues answer;
     std::vector<std::string> places;
-    for (auto [value, result] : {std::pair{values.first, &answer.first},
-                                 std::pair{values.second, &answer.second}})
+    for (auto [value, result] :
+         {std::pair{values.first, &answer.first}, std::pair{values.second, &answer.second}})
         if (value)
             places.push_back(assembly.output("=l", *result = make_ssa_name(word_type())));
     std::string log_end = assembly.state(log_end_offset);

@@ -11,8 +11,8 @@ struct exact_account *exact_account_for(struct exact_model *model, uint32_t site
                                         uint32_t object)
 {
     const struct ear_region *region = model->region;
-    uint32_t hash = ((site * 0x85ebca6bu + object) * 0xc2b2ae35u + (region ? region->id : 0)) *
-                    0x9e3779b9u;
+    uint32_t hash =
+        ((site * 0x85ebca6bu + object) * 0xc2b2ae35u + (region ? region->id : 0)) * 0x9e3779b9u;
     struct exact_account **bucket = &model->accounts.buckets[hash >> (32 - EXACT_ACCOUNT_BITS)];
     struct exact_account *account = *bucket;
     while (account &&

@@ -27,8 +27,8 @@ enum exact_count {
 #define EXACT_REUSE_SIZES 48
 
 struct exact_account {
-    uint64_t counts[EXACT_COUNTS]; /* the recorder reads them as they grow */
-    uint64_t *reuse;               /* null: none */
+    uint64_t counts[EXACT_COUNTS];   /* the recorder reads them as they grow */
+    uint64_t *reuse;                 /* null: none */
     const struct ear_region *region; /* null: outside them all, and not written */
     uint32_t site, object, thread;
     bool is_store;

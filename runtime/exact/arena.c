@@ -30,8 +30,8 @@ void *exact_allocate(struct exact_arena *arena, size_t size)
 bool exact_wait_for_lock(exact_lock *lock)
 {
     uint64_t start = ear_ticks();
-    for (unsigned tries = 0; atomic_load_explicit(lock, memory_order_relaxed) || !exact_try_lock(lock);
-         tries++) {
+    for (unsigned tries = 0;
+         atomic_load_explicit(lock, memory_order_relaxed) || !exact_try_lock(lock); tries++) {
         if (tries < SPINS)
             continue;
         uint64_t limit = ear_is_tracing() ? LONGEST_WAIT_MS : LONGEST_WAIT_AFTER_STOP_MS;

@@ -14,7 +14,7 @@ static struct contended_line {
     struct share {
         const struct exact_account *account;
         uint64_t bytes, accesses;
-    } *shares;
+    } * shares;
 } buckets[1u << BUCKET_BITS][BUCKET_SIZE];
 
 static struct exact_arena arena;

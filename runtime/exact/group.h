@@ -70,7 +70,7 @@ static inline lanes lanes_least(lanes all)
 
 #define GROUP_VECTORS (EXACT_GROUP / LANES)
 #define FOR_EACH_VECTOR(index)                                                                     \
-    _Pragma("GCC unroll 4") for (int (index) = 0; (index) < GROUP_VECTORS; (index)++)
+    _Pragma("GCC unroll 4") for (int(index) = 0; (index) < GROUP_VECTORS; (index)++)
 
 static inline lanes spread(int32_t value)
 {
@@ -81,15 +81,15 @@ static inline lanes spread(int32_t value)
 static inline unsigned group_find(const int32_t *group, lanes value)
 {
     unsigned found = 0;
-    FOR_EACH_VECTOR (index)
-        found |= lanes_set(((const lanes *)group)[index] == value) << index * LANES;
+    FOR_EACH_VECTOR(index)
+    found |= lanes_set(((const lanes *)group)[index] == value) << index * LANES;
     return found;
 }
 
 static inline lanes group_min(const int32_t *group, lanes least)
 {
-    FOR_EACH_VECTOR (index)
-        least = lanes_min(least, ((const lanes *)group)[index]);
+    FOR_EACH_VECTOR(index)
+    least = lanes_min(least, ((const lanes *)group)[index]);
     return least;
 }
 
@@ -97,7 +97,8 @@ static inline lanes group_min(const int32_t *group, lanes least)
    the vector whose last lane left the group. */
 static inline lanes group_push(int32_t *group, lanes entering, int32_t last)
 {
-    FOR_EACH_VECTOR (index) {
+    FOR_EACH_VECTOR(index)
+    {
         lanes old = ((lanes *)group)[index], stays = LANE_NUMBERS + index * LANES > last;
         ((lanes *)group)[index] = (old & stays) | (lanes_after(entering, old) & ~stays);
         entering = old;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The exact engine's side of the hooks, and its way from there to code that may use any register. */
+/* The exact engine's side of the hooks, and its way from there to code that may use any register.
+ */
 #ifndef EAR_EXACT_HOOKS_H
 #define EAR_EXACT_HOOKS_H
 

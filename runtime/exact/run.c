@@ -107,7 +107,8 @@ INLINE uint32_t fetch(struct exact_model *model, struct touch touch, uint64_t nu
     bool streamed = is_streamed(facts, visit, touch.address, number);
     account->counts[EXACT_L1_MISSES]++;
     account->counts[EXACT_L1_STREAMED] += streamed;
-    *model->next_miss++ = (struct exact_miss){{touch.address, touch.site->note}, account, streamed, EAR_LEVEL_L2};
+    *model->next_miss++ =
+        (struct exact_miss){{touch.address, touch.site->note}, account, streamed, EAR_LEVEL_L2};
     return slot;
 }
 
@@ -162,15 +163,15 @@ static __attribute__((noinline)) void touch_one_line(struct exact_model *model,
                                                      const struct ear_logged *access)
 {
     site->account->counts[EXACT_ACCESSES]++;
-    touch_line(model, (struct touch){site, access->address},
-               site->mask << access->address % 64);
+    touch_line(model, (struct touch){site, access->address}, site->mask << access->address % 64);
 }
 
 /* Any access at all, with a site that is yet to be checked. */
 static __attribute__((noinline)) void touch_lines(struct exact_model *model,
                                                   const struct ear_logged *access)
 {
-    uint64_t size = access->note >> EXACT_SIZE_SHIFT, note = access->note ^ size << EXACT_SIZE_SHIFT;
+    uint64_t size = access->note >> EXACT_SIZE_SHIFT,
+             note = access->note ^ size << EXACT_SIZE_SHIFT;
     const struct exact_site *site = &model->sites.hot[exact_site_index(note)];
     if ((site->note != note || access->address - site->low >= site->span) &&
         !exact_resolve_site(model, note, access->address))
@@ -189,8 +190,8 @@ static __attribute__((noinline)) void touch_lines(struct exact_model *model,
     }
 }
 
-/* Takes accesses for as long as they hit L1 and the TLB, as their hints and uses expect. Returns the
-   first that does not. */
+/* Takes accesses for as long as they hit L1 and the TLB, as their hints and uses expect. Returns
+   the first that does not. */
 INLINE const struct ear_logged *run_hits(struct exact_model *model, const struct ear_logged *access,
                                          const struct ear_logged *end, bool *is_resolved)
 {
@@ -239,7 +240,9 @@ static void run_lower_levels(struct exact_model *model)
             exact_follow_miss(model, hash, miss->account);
     }
     for (size_t index = 0; index < deeper; index++)
-        __builtin_prefetch(last_level + place_of(&l3, model->l2_misses[index]->part.address >> line_bits).first, 1);
+        __builtin_prefetch(
+            last_level + place_of(&l3, model->l2_misses[index]->part.address >> line_bits).first,
+            1);
     for (size_t index = 0; index < deeper; index++) {
         struct exact_miss *miss = model->l2_misses[index];
         bool hits = ordered_touch(&l3, last_level, place_of(&l3, miss->part.address >> line_bits));

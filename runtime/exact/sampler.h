@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 struct exact_sampler {
-    uint64_t skip; /* events before the next burst; the caller counts them off */
-    uint32_t left; /* in that burst, and these too */
+    uint64_t skip;    /* events before the next burst; the caller counts them off */
+    uint32_t left;    /* in that burst, and these too */
     bool is_starting; /* none of it has been queued */
     int32_t period;
     uint64_t weight, rest_of_stratum, seen, random;

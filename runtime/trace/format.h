@@ -62,7 +62,8 @@ enum ear_table {
     /* ID (key), NAME (path), TEXT (build id), ADDRESS, SIZE, TIME, END_TIME */
     EAR_TABLE_MODULES,
     /* ID (key), MODULE, INSTRUCTION, FUNCTION, FILE, DIRECTORY, LINE, TEXT (source expression),
-       FIELD, INLINE_STACK, ELEMENT_SIZE, FLAGS (ear_site_flag). A site is one instruction. */
+       FIELD, INLINE_STACK, LOOPS, NAMED_FIELDS, ELEMENT_SIZE, FLAGS (ear_site_flag). A site is one
+       instruction. */
     EAR_TABLE_SITES,
     /* ID (key), NAME, FILE, LINE, MEMORY, MODULE, SIZE (of its largest sampled block; 0: unknown)
      */
@@ -174,13 +175,18 @@ enum ear_column_id {
     EAR_COLUMN_EPOCHS,
     EAR_COLUMN_PROCESS,
     EAR_COLUMN_RANK,
+    EAR_COLUMN_LOOPS, /* "step schedule file:line" for each loop, innermost first, one a line */
+    EAR_COLUMN_NAMED_FIELDS, /* "offset size name" for a struct, then for each field, one a line */
     EAR_COLUMN_LIMIT
 };
 
 enum ear_sample_flag {
     EAR_SAMPLE_STORE = 1,
-    EAR_SAMPLE_UNTIMED = 2,    /* it counts as an access, but its LATENCY means nothing */
-    EAR_SAMPLE_BURST_START = 4 /* the first sample of a burst of nearby accesses */
+    EAR_SAMPLE_UNTIMED = 2,     /* it counts as an access, but its LATENCY means nothing */
+    EAR_SAMPLE_BURST_START = 4, /* the first sample of a burst of nearby accesses */
+    /* What most of its mapping is made of. Only slow accesses are looked up. */
+    EAR_SAMPLE_SMALL_PAGE = 8,
+    EAR_SAMPLE_HUGE_PAGE = 16
 };
 
 enum ear_site_flag {

@@ -18,6 +18,7 @@ struct command {
 };
 
 extern const struct command report_command, info_command;
+extern const struct command findings_command;
 extern const struct command import_command;
 
 /* argv[0] is the command's name. Returns the exit status. */

@@ -22,10 +22,11 @@ struct module {
 struct site {
     uint64_t id, module_id, offset, element_size;
     const char *function, *expression, *field, *inline_stack;
-    const char *line;             /* file.c:12 */
-    const char *module;           /* a.out */
-    const char *instruction;      /* a.out+0x11c4 */
-    const char *file, *directory; /* as the compiler was given it, and where that ran */
+    const char *loops, *named_fields; /* as the trace has them */
+    const char *line;                 /* file.c:12 */
+    const char *module;               /* a.out */
+    const char *instruction;          /* a.out+0x11c4 */
+    const char *file, *directory;     /* as the compiler was given it, and where that ran */
     uint64_t line_number;
     uint64_t flags; /* ear_site_flag; 0 if not known */
 };

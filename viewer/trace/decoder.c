@@ -88,7 +88,7 @@ static bool decode_texts(struct decoder *decoder, const struct ear_column_header
         size_t length = strnlen(texts + offset, size - offset);
         if (offset + length == size)
             return false;
-        text_sanitize(texts + offset, column->id == EAR_COLUMN_INLINE_STACK);
+        text_sanitize(texts + offset, MULTILINE_COLUMNS & COLUMN_SET(column->id));
         decoder->values[column->id][row] = offset;
         offset += length + 1;
     }

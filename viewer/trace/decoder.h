@@ -11,9 +11,10 @@ typedef uint64_t column_set;
 #define COLUMN(name) COLUMN_SET(EAR_COLUMN_##name)
 #define EVERY_COLUMN (COLUMN(LIMIT) - 1)
 
+#define MULTILINE_COLUMNS (COLUMN(INLINE_STACK) | COLUMN(LOOPS) | COLUMN(NAMED_FIELDS))
 #define TEXT_COLUMNS                                                                               \
     (COLUMN(NAME) | COLUMN(TEXT) | COLUMN(FUNCTION) | COLUMN(FILE) | COLUMN(DIRECTORY) |           \
-     COLUMN(FIELD) | COLUMN(INLINE_STACK))
+     COLUMN(FIELD) | MULTILINE_COLUMNS)
 
 /* Stands for a value that the trace does not give. */
 #define NOT_KNOWN UINT64_MAX

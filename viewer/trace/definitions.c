@@ -74,6 +74,8 @@ static void read_site(const struct source *source)
     site->expression = text(source, EAR_COLUMN_TEXT);
     site->field = text(source, EAR_COLUMN_FIELD);
     site->inline_stack = text(source, EAR_COLUMN_INLINE_STACK);
+    site->loops = text(source, EAR_COLUMN_LOOPS);
+    site->named_fields = text(source, EAR_COLUMN_NAMED_FIELDS);
     site->line = file_and_line(source);
     site->file = text(source, EAR_COLUMN_FILE);
     site->directory = text(source, EAR_COLUMN_DIRECTORY);

@@ -52,10 +52,10 @@ static void add_code(struct catalog_union *joined, const struct catalog *part, r
     for (size_t index = 0; index < part->sites.entries.count; index++) {
         struct site site = *(const struct site *)part->sites.entries.items[index];
         site.module_id = renumber(modules, site.module_id);
-        uint64_t key =
-            KEY_OF(site.module_id, site.offset, site.element_size, site.line_number, site.flags,
-                   TEXT(site.function), TEXT(site.expression), TEXT(site.field),
-                   TEXT(site.inline_stack), TEXT(site.file), TEXT(site.directory));
+        uint64_t key = KEY_OF(site.module_id, site.offset, site.element_size, site.line_number,
+                              site.flags, TEXT(site.function), TEXT(site.expression),
+                              TEXT(site.field), TEXT(site.inline_stack), TEXT(site.file),
+                              TEXT(site.directory), TEXT(site.loops), TEXT(site.named_fields));
         adopt(&joined->catalog->sites, &joined->sites, key, &site, sizeof site, sites);
     }
 }

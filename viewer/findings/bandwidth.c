@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* bandwidth: a region streams more data than the last-level cache holds, about as fast as memory
+   delivers it. Prefetching hides the latency, so this goes by traffic alone. */
+#include "viewer/findings/detector.h"
+
+/* Of a region's time, the share that its traffic must account for. */
+#define BOUND_SHARE 0.4
+#define BEYOND_CACHE 1.25
+#define WIDEST_STRIDE (4 * LINE)
+#define LISTED_OBJECTS 4
+
+/* One object in one phase. */
+struct flow {
+    struct stream *leader;
+    double footprint, traffic; /* bytes; the traffic is that to and from memory */
+};
+
+typedef LIST(const struct visit *) visit_list;
+
+static bool is_streaming(const struct stream *stream, const struct phase *phase)
+{
+    const struct pattern *pattern = &stream->pattern;
+    return stream->phase == phase && (pattern->motion == MOTION_SEQUENTIAL ||
+                                      (pattern->motion == MOTION_STRIDED && pattern->stride &&
+                                       pattern->stride <= WIDEST_STRIDE));
+}
+
+static int in_survey_order(const void *left, const void *right)
+{
+    return COMPARE(*(const struct visit *const *)left, *(const struct visit *const *)right);
+}
+
+/* Of the bytes that enter L1, the share that is new to all the caches. Code that works on a block
+   at a time loads as much as a plain sweep does, but gets less far between two bursts. */
+static double fresh_share(visit_list *visits, double entering)
+{
+    LIST_SORT(*visits, in_survey_order);
+    number_list advances = {0};
+    const uint64_t zero = (uint64_t)1 << 63;
+    for (size_t index = 1, start = 0; index < visits->count; index++) {
+        const struct visit *visit = visits->items[index], *before = visits->items[start];
+        if (visit->burst == before->burst)
+            continue;
+        if (visit->thread == before->thread)
+            LIST_ADD(advances, zero + visit->address - before->address);
+        start = index;
+    }
+    numbers_sort(&advances);
+    uint64_t median = advances.count ? numbers_quantile(&advances, 0.5) : zero;
+    double advance = (double)(median > zero ? median - zero : zero - median);
+    double fresh = advance * (double)advances.count;
+    free(advances.items);
+    return MIN(fresh / MAX(entering, 1), 1);
+}
+
+static double bytes_entering(const struct survey *survey, const struct stream *stream)
+{
+    const struct pattern *pattern = &stream->pattern;
+    if (!survey->has_bursts && pattern->size <= 1)
+        return LINE;
+    return MIN(MAX(pattern->size, (double)pattern->stride), LINE);
+}
+
+static struct flow flow_of(const struct survey *survey, struct streams object,
+                           const struct phase *phase)
+{
+    struct flow flow = {0};
+    visit_list visits = {0};
+    number_list addresses = {0};
+    double entering = 0, sampled = 0, stored = 0;
+    FOR_EACH_IN (stream, object) {
+        if (!is_streaming(stream, phase))
+            continue;
+        double each = bytes_entering(survey, stream);
+        if (!flow.leader || stream->totals.accesses > flow.leader->totals.accesses)
+            flow.leader = stream;
+        entering += stream->totals.accesses * each;
+        stored += stream->totals.stores * each;
+        add_burst_addresses(&addresses, stream);
+        for (size_t index = 0; index < stream->visit_count; index++) {
+            LIST_ADD(visits, stream->visits[index]);
+            sampled += stream->visits[index]->weight * each;
+        }
+    }
+    numbers_sort(&addresses);
+    flow.footprint = footprint_of(&addresses, survey->machine.geometry.page);
+    double read = entering * fresh_share(&visits, sampled);
+    flow.traffic = read + MIN(stored, read);
+    free(addresses.items);
+    free(visits.items);
+    return flow;
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+    return COMPARE(((const struct flow *)right)->traffic, ((const struct flow *)left)->traffic);
+}
+
+static char *list_objects(const struct flow *flows, size_t count)
+{
+    char *text = xstrdup("");
+    for (size_t index = 0; index < MIN(count, LISTED_OBJECTS); index++)
+        text = reconcat(text, text, index ? ", " : "", data_name(flows[index].leader), NULL);
+    return reconcat(text, text, count > LISTED_OBJECTS ? ", ..." : "", NULL);
+}
+
+static void describe(struct finding *finding, const struct survey *survey,
+                     const struct phase *phase, struct flow total, const char *objects)
+{
+    finding->title = xasprintf("Memory bandwidth spent on %s", objects);
+    finding->evidence = xasprintf(
+        "The region streams through %s, and the last-level cache holds %s. It moves %s to and "
+        "from memory (%s)",
+        BYTES_TEXT(total.footprint), BYTES_TEXT(phase->last_level_size), BYTES_TEXT(total.traffic),
+        survey->is_modelled ? "modelled" : "estimated");
+    char *rate = survey->is_modelled ? xstrdup("")
+                                     : xasprintf(", at %.1f GB/s for each running thread",
+                                                 total.traffic / phase->work);
+    finding->evidence = reconcat(finding->evidence, finding->evidence, rate, ".", NULL);
+    finding->advice =
+        xasprintf("make fewer passes over `%s`: fuse the loops that use it, or finish "
+                  "a block of under %s before the next. Narrower types help too.",
+                  data_name(total.leader), BYTES_TEXT(cache_size(&survey->machine, TIER_L2)));
+    add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, total.footprint));
+    add_figure(finding, "traffic", real_value(VALUE_TRAFFIC, total.traffic));
+    free(rate);
+}
+
+static void examine(struct findings *findings, const struct survey *survey,
+                    const struct phase *phase)
+{
+    LIST(struct flow) flows = {0};
+    struct flow total = {0};
+    FOR_EACH_OBJECT (object, survey) {
+        struct flow flow = flow_of(survey, object, phase);
+        if (flow.footprint < cache_size(&survey->machine, TIER_L2) || flow.traffic <= 0)
+            continue;
+        LIST_ADD(flows, flow);
+        total.footprint += flow.footprint;
+        total.traffic += flow.traffic;
+    }
+    LIST_SORT(flows, heaviest_first);
+
+    /* One pass is the least that a loop can make, so each byte must come in again. */
+    double cost = total.traffic * memory_byte_time(phase->cores);
+    if (flows.count > 0 && total.footprint > BEYOND_CACHE * phase->last_level_size &&
+        cost >= BOUND_SHARE * phase->work && total.traffic > 2.5 * total.footprint) {
+        struct suspects suspects = {0};
+        for (size_t index = 0; index < flows.count; index++)
+            suspects_add(&suspects, survey, flows.items[index].leader,
+                         MIN(cost, phase->work) / 2 * flows.items[index].traffic / total.traffic);
+        total.leader = suspects.leader;
+        struct finding *finding =
+            suspects_report(&suspects, findings, survey, FINDING_BANDWIDTH, false);
+        char *objects = list_objects(flows.items, flows.count);
+        if (finding)
+            describe(finding, survey, phase, total, objects);
+        free(objects);
+    }
+    free(flows.items);
+}
+
+void detect_bandwidth(struct findings *findings, struct survey *survey)
+{
+    for (size_t index = 0; index < survey->phases.count; index++) {
+        const struct phase *phase = survey->phases.items[index];
+        if (is_material(survey, phase))
+            examine(findings, survey, phase);
+    }
+}

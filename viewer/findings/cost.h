@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Estimates of time. All are in nanoseconds summed over threads, unless they say otherwise. */
+#ifndef EARVIEW_FINDINGS_COST_H
+#define EARVIEW_FINDINGS_COST_H
+
+#include "viewer/findings/survey.h"
+
+/* No change to its accesses saves all of a phase's time. */
+#define MOST_SAVED 0.9
+
+/* Fills in the phases' times, and the survey's. */
+void time_phases(struct survey *survey);
+
+/* The modelled lines that a tier past L1 delivers: those that a prefetcher hides, or the rest. */
+double lines_from(const struct stream *stream, enum tier tier, bool streamed);
+
+/* Of one access, on average: measured, or modelled from its misses. 0 if it is not known. */
+double stream_latency(const struct survey *survey, const struct stream *stream);
+
+/* What its latency costs, beyond that of hits. */
+double stream_wait(const struct survey *survey, const struct stream *stream);
+
+/* The part of the wall time that a cost in a phase stands for, from 0 to 1. */
+double wall_share(const struct survey *survey, const struct phase *phase, double cost);
+
+/* The wall time that those shares are of. */
+double wall_time(const struct survey *survey);
+
+#endif

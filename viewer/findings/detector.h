@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The detectors, and what they share: how costs become findings, and how those are worded. */
+#ifndef EARVIEW_FINDINGS_DETECTOR_H
+#define EARVIEW_FINDINGS_DETECTOR_H
+
+#include "viewer/findings/cost.h"
+#include "viewer/findings/findings.h"
+#include "viewer/report/readable.h"
+
+/* Less than this share of the wall time is not worth a finding. */
+#define MATERIAL_SHARE 0.05
+
+static inline bool is_material(const struct survey *survey, const struct phase *phase)
+{
+    return wall_share(survey, phase, phase->work) >= MATERIAL_SHARE;
+}
+
+/* They run in this order: sharing marks the streams that the others should leave alone. */
+void detect_sharing(struct findings *findings, struct survey *survey);
+void detect_poor_locality(struct findings *findings, struct survey *survey);
+void detect_unused_fields(struct findings *findings, struct survey *survey);
+void detect_bandwidth(struct findings *findings, struct survey *survey);
+void detect_first_touch(struct findings *findings, struct survey *survey);
+void detect_imbalance(struct findings *findings, struct survey *survey);
+
+/* Streams with one fault between them. Start with zeros. */
+struct suspects {
+    struct stream *leader; /* the costliest */
+    double leader_share, share;
+    range_list threads;
+    bool is_wanted;
+    bool is_certain; /* worth a finding whatever it costs */
+};
+
+void suspects_add(struct suspects *suspects, const struct survey *survey, struct stream *stream,
+                  double cost);
+
+/* Empties the suspects. Returns their finding for the caller to word, which lasts until the next;
+   or NULL if they are not wanted, or cost too little. */
+struct finding *suspects_report(struct suspects *suspects, struct findings *findings,
+                                const struct survey *survey, enum finding_kind kind,
+                                bool is_remark);
+
+/* A fault that each stream has or has not. The streams of an object in one loop make one finding.
+ */
+struct stream_fault {
+    enum finding_kind kind;
+    /* 0 if the stream does not have it. */
+    double (*cost)(const struct survey *survey, const struct stream *stream);
+    void (*describe)(struct finding *finding, const struct survey *survey,
+                     const struct stream *stream);
+};
+void find_stream_fault(struct findings *findings, struct survey *survey,
+                       const struct stream_fault *fault);
+
+/* Takes over `question`, and drops it if it has been asked. */
+void add_question(struct findings *findings, char *question);
+
+void add_figure(struct finding *finding, const char *name, struct value value);
+
+/* The object's name, or the expression where that says more. Never NULL. */
+const char *data_name(const struct stream *stream);
+
+/* Never NULL either. */
+const char *location_of(const struct stream *stream);
+
+/* " Each takes 85.0 ns (measured).", or "" if that is not known. The caller frees it. */
+char *describe_latency(struct finding *finding, const struct survey *survey,
+                       const struct stream *stream);
+
+#define BYTES_TEXT(bytes) READABLE(real_value(VALUE_TRAFFIC, bytes))
+#define SIZE_TEXT(bytes) READABLE_INTEGER(VALUE_SIZE, bytes)
+#define ESTIMATE_TEXT(count) READABLE(real_value(VALUE_ESTIMATE, count))
+
+#endif

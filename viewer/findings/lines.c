@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "viewer/findings/lines.h"
+
+#include "viewer/findings/cost.h"
+#include "viewer/query/scan.h"
+#include "viewer/query/sharing.h"
+
+/* Sightings of contention, before all of a line's accesses are taken to be contended. */
+#define ENOUGH_SIGHTINGS 3
+/* Bursts on a line for each different address that a thread used in it, before all are known. */
+#define BURSTS_PER_ADDRESS 3
+
+static int by_line_and_time(const void *left, const void *right)
+{
+    const struct visit *a = *(const struct visit *const *)left;
+    const struct visit *b = *(const struct visit *const *)right;
+    if (a->address / LINE != b->address / LINE)
+        return COMPARE(a->address, b->address);
+    if (a->epoch != b->epoch)
+        return COMPARE(a->epoch, b->epoch);
+    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a, b);
+}
+
+static int by_thread(const void *left, const void *right)
+{
+    const struct line_use *a = left, *b = right;
+    int order = COMPARE(a->thread, b->thread);
+    order = order ? order : COMPARE(a->stream, b->stream);
+    return order ? order : COMPARE(a->is_store, b->is_store);
+}
+
+static void merge_uses(struct contended_line *line)
+{
+    LIST_SORT(line->uses, by_thread);
+    struct line_use *uses = line->uses.items;
+    size_t kept = 0;
+    for (size_t index = 0; index < line->uses.count; index++) {
+        if (kept > 0 && by_thread(&uses[kept - 1], &uses[index]) == 0) {
+            uses[kept - 1].bytes |= uses[index].bytes;
+            uses[kept - 1].accesses += uses[index].accesses;
+        } else {
+            uses[kept++] = uses[index];
+        }
+    }
+    line->uses.count = kept;
+}
+
+/* What the samples of one line show. */
+struct sightings {
+    size_t epochs;            /* in which one thread wrote it and another used it */
+    size_t bursts;            /* in those epochs */
+    size_t turns;             /* by a thread that had already had one in that epoch */
+    struct numbering streams; /* that took part */
+};
+
+static void sight_epoch(struct sightings *sightings, const struct visit *const *visits,
+                        size_t count)
+{
+    bool has_store = false, has_company = false;
+    for (size_t index = 0; index < count; index++) {
+        has_store |= visits[index]->is_store;
+        has_company |= visits[index]->thread != visits[0]->thread;
+    }
+    if (!has_store || !has_company)
+        return;
+    struct numbering threads = {0}, bursts = {0};
+    for (size_t index = 0; index < count; index++) {
+        number_of(&bursts, key_with(0, visits[index]->burst));
+        number_of(&sightings->streams, key_with(0, visits[index]->stream));
+        if (index == 0 || visits[index]->thread != visits[index - 1]->thread)
+            sightings->turns += !numbering_is_new(&threads, key_with(0, visits[index]->thread));
+    }
+    sightings->epochs++;
+    sightings->bursts += bursts.count;
+    numbering_free(&threads);
+    numbering_free(&bursts);
+}
+
+/* Threads that have a line once each in an epoch may just be taking turns under a lock, or the
+   epochs may be too brief for more samples. Then only the cost of the accesses tells. */
+static bool is_slow_or_atomic(const struct survey *survey, const struct contended_line *line)
+{
+    for (size_t index = 0; index < line->uses.count; index++) {
+        const struct stream *stream = line->uses.items[index].stream;
+        if (stream_has_flag(stream, EAR_SITE_ATOMIC) ||
+            stream_has_flag(stream, EAR_SITE_VOLATILE) ||
+            stream_latency(survey, stream) > 1.5 * tier_latency[TIER_L2])
+            return true;
+    }
+    return false;
+}
+
+static bool is_thin(const struct visit *const *visits, size_t count)
+{
+    struct numbering bursts = {0}, addresses = {0};
+    for (size_t index = 0; index < count; index++) {
+        number_of(&bursts, key_with(0, visits[index]->burst));
+        number_of(&addresses, key_with(key_with(0, visits[index]->thread), visits[index]->address));
+    }
+    bool thin = bursts.count < BURSTS_PER_ADDRESS * addresses.count;
+    numbering_free(&bursts);
+    numbering_free(&addresses);
+    return thin;
+}
+
+/* The visits are those of one line. Returns whether it is contended. */
+static bool read_line(struct contended_line *line, struct survey *survey,
+                      const struct visit *const *visits, size_t count)
+{
+    struct sightings sightings = {0};
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && visits[end]->epoch == visits[first]->epoch)
+            end++;
+        sight_epoch(&sightings, visits + first, end - first);
+    }
+    if (sightings.epochs == 0)
+        return false;
+
+    line->address = visits[0]->address / LINE * LINE;
+    line->is_thin = is_thin(visits, count);
+    line->uses.count = 0;
+    struct range epochs = {UINT64_MAX, 0};
+    for (size_t index = 0; index < count; index++) {
+        const struct visit *visit = visits[index];
+        if (!numbering_has(&sightings.streams, key_with(0, visit->stream)))
+            continue;
+        epochs = (struct range){MIN(epochs.first, visit->epoch), visit->epoch};
+        LIST_ADD(line->uses, (struct line_use){&survey->streams.items[visit->stream], visit->thread,
+                                               visit->is_store, visit_bytes(visit),
+                                               visit->weight * survey->scale});
+    }
+    /* A team's start and its end each begin an epoch. */
+    line->epochs = (double)(epochs.last - epochs.first) / 2 + 1;
+    numbering_free(&sightings.streams);
+    merge_uses(line);
+    if (line->is_thin)
+        return is_slow_or_atomic(survey, line);
+    return (sightings.turns >= ENOUGH_SIGHTINGS && sightings.turns >= sightings.bursts / 100) ||
+           (sightings.epochs >= ENOUGH_SIGHTINGS && is_slow_or_atomic(survey, line) &&
+            sightings.bursts <= 2 * sightings.epochs * line->uses.count);
+}
+
+static void take_sampled_lines(struct survey *survey,
+                               void (*take)(void *context, const struct contended_line *line),
+                               void *context)
+{
+    struct numbering written = {0};
+    for (size_t index = 0; index < survey->visits.count; index++)
+        if (survey->visits.items[index].is_store)
+            number_of(&written, key_with(0, survey->visits.items[index].address / LINE));
+    LIST(const struct visit *) visits = {0};
+    for (size_t index = 0; index < survey->visits.count; index++)
+        if (numbering_has(&written, key_with(0, survey->visits.items[index].address / LINE)))
+            LIST_ADD(visits, &survey->visits.items[index]);
+    numbering_free(&written);
+    LIST_SORT(visits, by_line_and_time);
+
+    struct contended_line line = {0};
+    for (size_t first = 0, end = 0; first < visits.count; first = end) {
+        while (end < visits.count &&
+               visits.items[end]->address / LINE == visits.items[first]->address / LINE)
+            end++;
+        if (read_line(&line, survey, visits.items + first, end - first))
+            take(context, &line);
+    }
+    free(line.uses.items);
+    free(visits.items);
+}
+
+void for_each_contended_line(struct survey *survey,
+                             void (*take)(void *context, const struct contended_line *line),
+                             void *context)
+{
+    take_sampled_lines(survey, take, context);
+}
