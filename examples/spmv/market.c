@@ -57,10 +57,9 @@ static bool read_banner(struct scanner *in, struct market_matrix *matrix)
     if (!scanner_next_line(in))
         return scanner_reject_end(in, "%%MatrixMarket");
     /* A printf format turns "%%" into "%", and some published files were written that way. */
-    const char *mark = scanner_word(in);
-    if (strcasecmp(mark, "%%MatrixMarket") != 0 && strcasecmp(mark, "%MatrixMarket") != 0)
-        return scanner_reject(in, "expected %%%%MatrixMarket; the file must be uncompressed text");
-    if (scanner_keyword(in, "'matrix'", (const char *[]){"matrix", NULL}) < 0)
+    const char *const marks[] = {"%%MatrixMarket", "%MatrixMarket", NULL};
+    if (scanner_keyword(in, "%%MatrixMarket, in uncompressed text", marks) < 0 ||
+        scanner_keyword(in, "'matrix'", (const char *[]){"matrix", NULL}) < 0)
         return false;
     int format = scanner_keyword(in, "coordinate or array", MARKET_FORMATS);
     if (format < 0)

@@ -9,7 +9,6 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "csr.h"
@@ -71,7 +70,8 @@ static bool out_of_memory(void)
 
 static bool run(const struct csr *m, long products)
 {
-    double *x = aligned_alloc(LINE_SIZE, roundup((size_t)m->cols * sizeof *x, LINE_SIZE));
+    size_t lines = (size_t)m->cols * sizeof(double) / LINE_SIZE + 1;
+    double *x = aligned_alloc(LINE_SIZE, lines * LINE_SIZE);
     double *y = calloc((size_t)m->rows, sizeof *y);
     bool ok = x && y;
     if (ok) {
