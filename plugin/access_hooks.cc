@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/access_hooks.h"
 
+#include "plugin/code_table.h"
 #include "plugin/frames.h"
 #include "plugin/metadata.h"
 #include "plugin/receivers.h"
@@ -207,6 +208,7 @@ tree add_access_hooks(Code &code, gimple *statement, tree cursor)
 {
     for (const Access &access : find_accesses(statement)) {
         Operand site = add_site(describe(access, studies[gimple_uid(statement)]));
+        note_site(statement, access, site);
         if (access.hook() == EAR_HOOK_ACCESS) {
             tree byte = first_byte_of(access);
             cursor = add_access_hook(code, site, byte ? byte : code.value_of(address_of(access)),

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/metadata.h"
 
+#include "plugin/code_table.h"
 #include "plugin/expression.h"
 #include "plugin/machine.h"
 
@@ -230,6 +231,7 @@ void write_metadata(FILE *assembly, const std::string &runtime_path)
     fputs("\t.pushsection .data.eartrace,\"aw\",@progbits\n\t.balign 8\n", assembly);
     write_heap_links(assembly);
     write_records(assembly, globals);
+    write_code_table(assembly, sites_label);
 
     fprintf(assembly, "\t.section %s,\"aw\",@progbits\n\t.balign 8\n", units_section);
     fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s,%s\n", EAR_ABI_VERSION,

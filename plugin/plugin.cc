@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Registers the plugin's two passes and its callbacks. */
+/* Registers the plugin's passes and its callbacks. */
 #include "plugin/gcc.h"
 
 #include "plugin/access_hooks.h"
 #include "plugin/allocations.h"
 #include "plugin/callees.h"
+#include "plugin/code_table.h"
 #include "plugin/hand_overs.h"
 #include "plugin/instrument.h"
 #include "plugin/loop_kinds.h"
@@ -61,6 +62,7 @@ Summary instrument(function *fn)
     Summary summary{};
     if (has_any_work(fn))
         summary = can_copy(fn) ? instrument_with_copies(fn) : instrument_in_place(fn);
+    note_references(fn);
     summary.counts_units |= counts_in_calls;
     summary.hands_back_blocks = name_allocations(fn, may_allocate_again);
     return summary;
@@ -117,6 +119,8 @@ void register_all(const char *name)
                             PASS_POS_INSERT_BEFORE};
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &early);
     register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &late);
+    register_pass_info last{new_code_table_pass(), "final", 1, PASS_POS_INSERT_BEFORE};
+    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &last);
 
     auto on = [&](plugin_event event, plugin_callback_func callback) {
         register_callback(name, event, callback, nullptr);

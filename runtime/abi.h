@@ -127,6 +127,22 @@ struct ear_site {
     uint8_t unused;
 };
 
+/* This section maps the addresses of code to sites. Each function, or each of its hot and cold
+   parts, has an ear_code followed by at least one range. */
+#define EAR_CODE_SECTION "eartrace_code"
+
+struct ear_code {
+    int32_t start,
+        sites; /* the code, and its file's first site, by their offset from this record */
+    uint32_t size, range_count;
+};
+
+/* It reaches to the next one. A site of size 0 stands for a line, not for an access. */
+struct ear_code_range {
+    uint32_t offset, site;
+};
+#define EAR_ADDED_CODE UINT32_MAX /* in place of a site */
+
 struct ear_lanes {
     uint8_t mask[64], index[64];
 };

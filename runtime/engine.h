@@ -9,6 +9,7 @@
 #include "runtime/settings.h"
 
 struct ear_encoder;
+struct ear_loaded_module;
 struct ear_thread;
 
 /* An access in the instrumented copy. Lanes that are masked off have been left out. */
@@ -41,10 +42,15 @@ struct ear_engine {
     uint64_t columns;                /* the optional ones of its samples */
     size_t thread_size;              /* of ear_thread.engine_data, which starts zeroed */
 
+    /* Optional: why one of its events cannot be had here, with the cure; or null. An engine that
+       was not asked for by name must prove itself. */
+    const char *(*find_obstacle)(enum ear_event event, bool must_prove_itself);
     /* Calibrates, and adds its own INFO rows. Returns false, having said why, if it cannot run. */
     bool (*start)(void);
     /* Corrects what it cannot honour in a selection that `source` asked for, and says so. */
     void (*check_selection)(struct ear_selection *selection, const char *source);
+    /* Optional: a module built with the plugin has been loaded. */
+    void (*load_module)(const struct ear_loaded_module *module, bool is_executable);
 
     /* The rest run in hooks, on the thread itself. */
 
@@ -62,9 +68,14 @@ struct ear_engine {
     /* For an engine that buffers; the others leave these null. */
 
     void (*catch_up)(struct ear_thread *thread, enum ear_catch_up reason);
+    /* The thread's epoch may just have changed. */
+    void (*begin_epoch)(struct ear_thread *thread);
     /* The calling thread, which may have no record, is about to free or unmap these bytes. Other
        hooks are held off, and any register may be used. */
     void (*release)(struct ear_thread *thread, uintptr_t start, size_t size);
+    /* On the recorder's thread: queues what there is room for. Returns the milliseconds until it is
+       to be called again. Once tracing has stopped, it is called for as long as that is 0. */
+    unsigned (*collect)(void);
     /* These two run on the recorder's thread. The first is called once tracing has stopped, while
        the program's threads may still run. The second is called at each flush and after that. */
     void (*finish)(void);
@@ -72,5 +83,6 @@ struct ear_engine {
 };
 
 extern const struct ear_engine ear_probe_engine, ear_exact_engine;
+extern struct ear_engine ear_pmu_engine; /* its columns depend on the machine */
 
 #endif

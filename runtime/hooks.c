@@ -127,7 +127,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         break;
     case EAR_HOOK_BARRIER:
         ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
-        thread->teams.barriers++;
+        ear_set_barriers(thread, thread->teams.barriers + 1);
         break;
     case EAR_HOOK_HAND_OVER:
         ear_catch_up(thread, EAR_BEFORE_HAND_OVER);

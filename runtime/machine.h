@@ -13,6 +13,9 @@
 #define EAR_RELOCATION_POINTER R_X86_64_64
 #define EAR_RELOCATION_TLS_OFFSET R_X86_64_TPOFF64
 
+/* For sample_regs_user. */
+#define EAR_SAMPLED_STACK_POINTER (1u << 7)
+
 #define EAR_LINE_SIZE 64u
 
 /* What compiled code has pushed when it calls a hook. */

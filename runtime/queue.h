@@ -26,10 +26,21 @@ void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access
 /* Defines the site if it is new. */
 uint32_t ear_site_id(const struct ear_access *access);
 
+/* The same for a sample that has them all. Any one thread at a time may add to a queue. */
+void ear_queue_complete_sample(struct ear_queue *queue, const struct ear_sample *sample);
+
+/* Defines a new site: this instruction, with the names of `site`. */
+uint32_t ear_define_site(const struct ear_site *site, uintptr_t instruction);
+
 /* For the recorder. */
 static inline uint32_t ear_queue_length(struct ear_queue *queue)
 {
     return atomic_load(&queue->added) - atomic_load(&queue->taken);
+}
+
+static inline uint32_t ear_queue_room(struct ear_queue *queue)
+{
+    return EAR_QUEUE_SIZE - ear_queue_length(queue);
 }
 
 static inline const struct ear_sample *ear_queue_peek(struct ear_queue *queue, uint32_t index)

@@ -82,12 +82,16 @@ static bool drain_all(void)
     return true;
 }
 
+void ear_count_lost(uint64_t samples)
+{
+    totals.lost += samples;
+}
+
 static uint64_t at_most(uint64_t value, uint64_t limit)
 {
     return value < limit ? value : limit;
 }
 
-/* These change all the time, so they do not go through the definitions, which are never freed. */
 static bool write_progress(void)
 {
     uint64_t duration = ear_time_of(ear_ticks());
@@ -97,16 +101,8 @@ static bool write_progress(void)
     const uint64_t numbers[] = {duration, covered, totals.lost, totals.untimed,
                                 at_most(ear_nanoseconds(coverage.unseen_ticks), covered)};
     enum { COUNT = sizeof numbers / sizeof *numbers };
-    char digits[COUNT][EAR_DECIMAL_SIZE];
-    const char *texts[COUNT];
-    for (size_t index = 0; index < COUNT; index++)
-        texts[index] = ear_decimal(digits[index], numbers[index]);
-
-    const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, names},
-                                         {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, texts}};
-
-    uint32_t rows = ear_run.engine->weigh_unseen ? COUNT : COUNT - 1;
-    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, rows, 2, columns});
+    return ear_write_numbers(encoder, names, numbers,
+                             ear_run.engine->weigh_unseen ? COUNT : COUNT - 1);
 }
 
 static bool flush(void)
@@ -146,6 +142,12 @@ static void describe_machine(void)
     ear_define_last_levels();
 }
 
+/* Returns how long to wait for more. */
+static unsigned collect(void)
+{
+    return ear_run.engine->collect ? ear_run.engine->collect() : WAKE_MS;
+}
+
 static bool record(void)
 {
     if (!ear_run.engine->models_machine)
@@ -153,18 +155,21 @@ static bool record(void)
     ear_define_nodes();
     if (!write_header())
         return false;
-    ear_wait_for_samples(WAKE_MS);
+    ear_wait_for_samples(collect());
     ear_define_info_number("timer_hz", ear_clock_calibrate());
 
     for (uint64_t flushed = ear_run.start_ticks; ear_is_tracing() && !is_last_thread();
-         ear_wait_for_samples(WAKE_MS)) {
+         ear_wait_for_samples(collect())) {
         bool is_due = ear_ticks() - flushed > FLUSH_MS * ear_run.ticks_per_ms;
         flushed = is_due ? ear_ticks() : flushed;
         if (!drain_all() || (is_due && !flush()))
             return false;
     }
-    if (!drain_all())
-        return false;
+    for (bool has_more = true; has_more;) {
+        has_more = collect() == 0;
+        if (!drain_all())
+            return false;
+    }
     if (ear_run.engine->finish)
         ear_run.engine->finish();
     ear_finish_objects();

@@ -13,6 +13,9 @@ struct ear_totals {
 /* Returns false, having said why, if it cannot. */
 bool ear_recorder_start(void);
 
+/* For an engine, on the recorder's thread. */
+void ear_count_lost(uint64_t samples);
+
 /* Ends the run and waits for the rest to be written. Returns null if the trace is not whole, which
    has been said. */
 const struct ear_totals *ear_recorder_finish(void);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "runtime/definitions.h"
-#include "runtime/engine.h"
+#include "runtime/engine_choice.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 #include "runtime/regions.h"
@@ -65,10 +65,11 @@ static void choose_site(struct ear_region_site *site)
 {
     const char *name = ear_text_of(site, site->place.name), *event = ear_text_of(site, site->event);
     struct ear_selection clauses = {ear_event_named(event), site->min_latency, site->period};
-    bool is_given = clauses.event != EAR_UNSET && ear_run.engine->events >> clauses.event & 1;
-    if (*event && !is_given && ear_settings.selection.event == EAR_UNSET) {
-        ear_say("leaving out region %s: the %s engine has no event %s; use data, loads or stores",
-                name, ear_run.engine->name, event);
+    const char *obstacle = clauses.event != EAR_UNSET && ear_settings.selection.event == EAR_UNSET
+                               ? ear_obstacle_to(ear_run.engine, (enum ear_event)clauses.event)
+                               : NULL;
+    if (obstacle) {
+        ear_say("leaving out region %s: %s", name, obstacle);
         return;
     }
     char source[256];
@@ -76,6 +77,23 @@ static void choose_site(struct ear_region_site *site)
     if (ear_settings.selection.min_latency == EAR_UNSET)
         ear_run.engine->check_selection(&clauses, source);
     ear_choose_region_site(site, clauses);
+}
+
+/* A parallel construct takes the event of the region around it, if it has one. */
+uint32_t ear_events_of_regions(const struct ear_module *module)
+{
+    enum ear_region_choice choice = ear_settings.regions;
+    uint32_t events = choice == EAR_REGIONS_ALL ? 1u << EAR_EVENT_DATA : 0;
+    EAR_FOR_EACH_UNIT (unit, module)
+        for (const struct ear_region_site *site = unit->regions;
+             unit->abi_version == EAR_ABI_VERSION && site < unit->regions + unit->region_count;
+             site++) {
+            int32_t event = ear_event_named(ear_text_of(site, site->event));
+            if (choice == EAR_REGIONS_NAMED ? is_listed(ear_text_of(site, site->place.name))
+                                            : choice != EAR_REGIONS_PARALLEL && !site->is_parallel)
+                events |= 1u << (event == EAR_UNSET ? EAR_EVENT_DATA : event);
+        }
+    return events ? events : 1u << EAR_EVENT_DATA;
 }
 
 static enum ear_region_choice choice_in_force(void)

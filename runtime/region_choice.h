@@ -12,4 +12,7 @@ void ear_choose_regions(const struct ear_module *module);
 /* Says so if EAR_REGIONS asks for what no module so far has. Returns whether it did. */
 bool ear_report_missing_regions(void);
 
+/* A bit for each event that the regions which would be chosen in this module ask for. */
+uint32_t ear_events_of_regions(const struct ear_module *module);
+
 #endif

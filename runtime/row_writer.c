@@ -62,3 +62,15 @@ bool ear_write_rows(struct ear_encoder *encoder, const struct ear_row *rows)
                 return false;
     return ear_end_rows(encoder);
 }
+
+bool ear_write_numbers(struct ear_encoder *encoder, const char *const *names,
+                       const uint64_t *numbers, uint32_t count)
+{
+    char digits[EAR_MAX_CELLS][EAR_DECIMAL_SIZE];
+    const char *texts[EAR_MAX_CELLS];
+    for (uint32_t index = 0; index < count; index++)
+        texts[index] = ear_decimal(digits[index], numbers[index]);
+    const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, names},
+                                         {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, texts}};
+    return ear_encode_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, count, 2, columns});
+}

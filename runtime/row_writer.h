@@ -19,4 +19,9 @@ bool ear_end_rows(struct ear_encoder *encoder);
 /* Writes the tables in the order of their numbers, so that each finds what it names defined. */
 bool ear_write_rows(struct ear_encoder *encoder, const struct ear_row *rows);
 
+/* Writes up to EAR_MAX_CELLS rows of INFO at once. For figures that change all the time, since
+   definitions are never freed. */
+bool ear_write_numbers(struct ear_encoder *encoder, const char *const *names,
+                       const uint64_t *numbers, uint32_t count);
+
 #endif

@@ -8,6 +8,7 @@
 
 #include "runtime/clock.h"
 #include "runtime/definitions.h"
+#include "runtime/engine_choice.h"
 #include "runtime/message.h"
 #include "runtime/objects/allocators.h"
 #include "runtime/objects/loading.h"
@@ -38,10 +39,10 @@ static void stop_in_child(void)
     errno = saved_errno;
 }
 
-static void start(void)
+static void start(const struct ear_module *module)
 {
     ear_note_stderr();
-    if (!ear_read_settings() || !ear_settings.engine)
+    if (!ear_read_settings() || ear_settings.is_off)
         return;
     const char *obstacle = ear_machine_start();
     if (!obstacle && (pthread_key_create(&ear_thread_exit_key, ear_thread_end) != 0 ||
@@ -52,8 +53,10 @@ static void start(void)
         return;
     }
 
+    ear_run.engine = ear_choose_engine(module);
+    if (!ear_run.engine)
+        return;
     ear_clock_start();
-    ear_run.engine = ear_settings.engine;
     ear_run.state_offset = (char *)&shared_state - ear_thread_pointer();
     if (!ear_run.engine->start() || !ear_output_open())
         return;
@@ -103,7 +106,7 @@ static void attach(struct ear_module *module, ptrdiff_t state_offset)
     static bool has_started;
     if (!has_started) {
         has_started = true;
-        start();
+        start(module);
     }
     if (!ear_is_tracing())
         return;
@@ -124,6 +127,8 @@ static void attach(struct ear_module *module, ptrdiff_t state_offset)
     if (!loaded)
         return;
     ear_load_names(loaded, module);
+    if (ear_run.engine->load_module)
+        ear_run.engine->load_module(loaded, is_executable);
     ear_choose_regions(module);
     if (is_executable) {
         has_checked_regions = true;

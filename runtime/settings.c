@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "runtime/engine.h"
+#include "runtime/engine_choice.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 
@@ -14,7 +14,8 @@
 
 struct ear_settings ear_settings = {.selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
 
-const char *const ear_event_names[] = {"data", "loads", "stores", "dtlb"};
+const char *ear_event_names[EAR_EVENT_COUNT] = {"data",   "loads", "stores", "dtlb",
+                                                "icache", "itlb",  "faults"};
 const char *const ear_region_choice_names[] = {"auto", "marked", "parallel", "all"};
 
 static int32_t index_of(const char *name, const char *const *names, int32_t count)
@@ -27,7 +28,7 @@ static int32_t index_of(const char *name, const char *const *names, int32_t coun
 
 int32_t ear_event_named(const char *name)
 {
-    return index_of(name, ear_event_names, EAR_EVENT_COUNT);
+    return index_of(name, ear_event_names, EAR_EVENT_NAMED);
 }
 
 /* Reads digits, and moves `text` past them. Returns EAR_UNSET if there are none, or too many. */
@@ -41,27 +42,23 @@ static int32_t take_number(const char **text, long max)
     return number <= max ? (int32_t)number : EAR_UNSET;
 }
 
-static bool is_engine_named;
-
 static bool read_engine(const char *value)
 {
-    static const char *const names[] = {"auto", "probe", "exact", "off"};
-    static const struct ear_engine *const engines[] = {&ear_probe_engine, &ear_probe_engine,
-                                                       &ear_exact_engine, NULL};
-    int32_t choice = index_of(value, names, sizeof names / sizeof *names);
-    if (choice == EAR_UNSET)
-        return false;
-    ear_settings.engine = engines[choice];
-    is_engine_named = choice > 0;
-    return true;
+    const struct ear_engine *const *engine = ear_engines;
+    while (*engine && strcasecmp(value, (*engine)->name) != 0)
+        engine++;
+    ear_settings.engine = *engine;
+    ear_settings.is_off = strcasecmp(value, "off") == 0;
+    return *engine || ear_settings.is_off || strcasecmp(value, "auto") == 0;
 }
 
+/* Whether the event can be had is found when the engine is chosen. */
 static bool read_event(const char *value)
 {
-    int32_t event = ear_settings.selection.event = ear_event_named(value);
-    if (event == EAR_EVENT_DTLB && !is_engine_named)
-        ear_settings.engine = &ear_exact_engine;
-    return event != EAR_UNSET && ear_settings.engine->events >> event & 1;
+    int32_t event = ear_event_named(value);
+    ear_settings.selection.event = event == EAR_UNSET ? EAR_EVENT_NAMED : event;
+    ear_event_names[EAR_EVENT_NAMED] = ear_copy_text(value);
+    return !strchr(value, ',');
 }
 
 static bool read_min_latency(const char *value)
@@ -119,8 +116,9 @@ static const struct variable {
     bool (*read)(const char *value);
     const char *choices;
 } variables[] = {
-    {"EAR_ENGINE", read_engine, "auto, probe, exact or off"},
-    {"EAR_EVENT", read_event, "data, loads or stores, or dtlb with EAR_ENGINE=auto or exact"},
+    {"EAR_ENGINE", read_engine, "auto, pmu, probe, exact or off"},
+    {"EAR_EVENT", read_event,
+     "data, loads, stores, dtlb, icache, itlb, faults or one libpfm4 event"},
     {"EAR_MIN_LATENCY", read_min_latency, "a whole number from 0 to 4096"},
     {"EAR_PERIOD", read_period,
      "adaptive, N or N,VARIATION, where N is at least 1 and VARIATION is a "
@@ -134,8 +132,7 @@ static const struct variable {
 
 bool ear_read_settings(void)
 {
-    ear_settings.engine = &ear_probe_engine;
-    for (size_t index = 0; index < sizeof variables / sizeof *variables && ear_settings.engine;
+    for (size_t index = 0; index < sizeof variables / sizeof *variables && !ear_settings.is_off;
          index++) {
         const struct variable *variable = &variables[index];
         const char *value = secure_getenv(variable->name);

@@ -11,6 +11,10 @@ enum ear_event {
     EAR_EVENT_LOADS,
     EAR_EVENT_STORES,
     EAR_EVENT_DTLB,
+    EAR_EVENT_ICACHE,
+    EAR_EVENT_ITLB,
+    EAR_EVENT_FAULTS,
+    EAR_EVENT_NAMED, /* by libpfm4, as EAR_EVENT has it */
     EAR_EVENT_COUNT
 };
 
@@ -31,8 +35,15 @@ struct ear_selection {
     int32_t period; /* 0: adaptive */
 };
 
+static inline bool ear_is_same_selection(const struct ear_selection *a,
+                                         const struct ear_selection *b)
+{
+    return a->event == b->event && a->min_latency == b->min_latency && a->period == b->period;
+}
+
 struct ear_settings {
-    const struct ear_engine *engine; /* null: off */
+    bool is_off;
+    const struct ear_engine *engine; /* null: auto */
     const char *cache;               /* EAR_CACHE; null: this machine */
     const char *output;              /* null: the default */
     enum ear_region_choice regions;
@@ -42,7 +53,7 @@ struct ear_settings {
 };
 
 extern struct ear_settings ear_settings;
-extern const char *const ear_event_names[EAR_EVENT_COUNT];
+extern const char *ear_event_names[EAR_EVENT_COUNT];
 extern const char *const ear_region_choice_names[EAR_REGIONS_NAMED];
 
 /* Returns false, having said why, if a value is bad. */
@@ -53,7 +64,7 @@ static inline bool ear_event_takes(int32_t event, bool is_store)
     return event != (is_store ? EAR_EVENT_LOADS : EAR_EVENT_STORES);
 }
 
-/* EAR_UNSET for a name that is not an event's. */
+/* EAR_UNSET for a name that is not one of our own events'. */
 int32_t ear_event_named(const char *name);
 
 #endif

@@ -62,10 +62,14 @@ static const char *why_no_samples(void)
         return "no marked region ran; add #pragma ear begin and end, or set EAR_REGIONS=all";
     if (!ear_any_region_entered())
         return "no chosen region ran; EAR_REGIONS=all traces the whole process";
+    if (ear_settings.selection.event == EAR_EVENT_FAULTS && ear_settings.selection.period <= 1)
+        return "the regions touched no page for the first time; try EAR_REGIONS=all";
     if (ear_settings.selection.min_latency > 0)
         return "no sampled access was as slow as EAR_MIN_LATENCY";
     if (ear_settings.selection.period > 1)
         return "the regions made fewer accesses than EAR_PERIOD skips";
+    if (ear_run.engine == &ear_pmu_engine)
+        return "the regions were too brief for the hardware to sample";
     return "the regions made no matching access in code built with the plugin";
 }
 

@@ -24,10 +24,17 @@ uint64_t ear_epoch(const struct ear_thread *thread)
     return LOAD(team_epoch.value) + thread->teams.barriers;
 }
 
+void ear_set_barriers(struct ear_thread *thread, uint64_t passed)
+{
+    thread->teams.barriers = passed;
+    if (ear_run.engine->begin_epoch)
+        ear_run.engine->begin_epoch(thread);
+}
+
 static void next_epoch(struct ear_thread *thread)
 {
     STORE(team_epoch.value, ear_epoch(thread) + 1);
-    thread->teams.barriers = 0;
+    ear_set_barriers(thread, 0);
 }
 
 static void publish(struct ear_thread *thread, uint32_t depth)
@@ -88,6 +95,6 @@ void ear_enter_team_body(struct ear_thread *thread, uintptr_t data)
         thread->teams.is_starting_team = false;
         return;
     }
-    thread->teams.barriers = 0;
+    ear_set_barriers(thread, 0);
     ear_inherit_region(thread, LOAD(usual.has_company) ? region_of_team(data) : LOAD(usual.region));
 }

@@ -29,4 +29,7 @@ void ear_enter_team_body(struct ear_thread *thread, uintptr_t data);
 
 uint64_t ear_epoch(const struct ear_thread *thread);
 
+/* Moves the thread to the epoch after this many barriers of its team. */
+void ear_set_barriers(struct ear_thread *thread, uint64_t passed);
+
 #endif

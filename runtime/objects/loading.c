@@ -66,6 +66,8 @@ static void add_module(const struct dl_phdr_info *image)
     module->path = ear_copy_text(text);
     snprintf(text, sizeof text, "other data of %s", basename(module->path));
     module->data = (struct ear_name){.name = ear_copy_text(text), .file = ""};
+    snprintf(text, sizeof text, "code of %s", basename(module->path));
+    module->code = (struct ear_name){.name = ear_copy_text(text), .file = ""};
     module->bias = image->dlpi_addr;
     module->load_ticks = ear_ticks();
     ptrdiff_t tls_offset = (char *)image->dlpi_tls_data - ear_thread_pointer();

@@ -39,6 +39,7 @@ struct ear_loaded_module {
     uint64_t load_ticks;
     ptrdiff_t tls_offset; /* of its thread-local block from the thread pointer; 0: not fixed */
     struct ear_name data; /* for what is in no variable */
+    struct ear_name code;
     struct ear_variables globals, thread_locals;
     struct ear_name *receivers;
     uint32_t first_receiver;

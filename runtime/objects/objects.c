@@ -321,3 +321,9 @@ uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t addre
 {
     return ear_span_at(thread, &thread->objects.recent[site % EAR_RECENT_OBJECTS], address).object;
 }
+
+uint32_t ear_code_object_at(uintptr_t address)
+{
+    struct ear_loaded_module *module = ear_module_at(address);
+    return module ? object_named(&module->code, EAR_MEMORY_TEXT, module->id, 0) : 0;
+}

@@ -61,6 +61,9 @@ struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object 
 /* 0 if the address is in nothing known. */
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address);
 
+/* The same for an instruction. */
+uint32_t ear_code_object_at(uintptr_t address);
+
 /* Enters a new block, and lets compiled code name it. Returns `block`, which may be null. */
 void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver);
 

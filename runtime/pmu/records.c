@@ -4,7 +4,6 @@
 #include <string.h>
 
 /* These are newer than the oldest kernel headers that we build with. */
-#define FORMAT_LOST (1u << 4)
 #define BRANCH_HARDWARE_INDEX (1u << 17)
 #define BRANCH_COUNTERS (1u << 19)
 #define LEVEL_L2_MISS_BUFFER 5
@@ -58,7 +57,7 @@ static void take_counts(struct cursor *cursor, uint64_t format, struct pmu_sampl
             sample->counts[0] = take(cursor, true);
         }
         take(cursor, format & PERF_FORMAT_ID);
-        take(cursor, format & FORMAT_LOST);
+        take(cursor, format & PMU_FORMAT_LOST);
     }
 }
 
@@ -74,7 +73,8 @@ static void take_raw(struct cursor *cursor, struct pmu_sample *sample)
 }
 
 /* What lies between the raw data and the weight. */
-static void skip_context(struct cursor *cursor, const struct perf_event_attr *attr)
+static void take_context(struct cursor *cursor, const struct perf_event_attr *attr,
+                         struct pmu_sample *sample)
 {
     if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK) {
         uint64_t branches = take(cursor, true);
@@ -82,8 +82,11 @@ static void skip_context(struct cursor *cursor, const struct perf_event_attr *at
         skip(cursor, branches, sizeof(struct perf_branch_entry));
         skip(cursor, attr->branch_sample_type & BRANCH_COUNTERS ? branches : 0, sizeof(uint64_t));
     }
-    if (take(cursor, attr->sample_type & PERF_SAMPLE_REGS_USER))
-        skip(cursor, (uint64_t)__builtin_popcountll(attr->sample_regs_user), sizeof(uint64_t));
+    if (take(cursor, attr->sample_type & PERF_SAMPLE_REGS_USER)) {
+        uint64_t others = attr->sample_regs_user & (attr->sample_regs_user - 1);
+        sample->first_register = take(cursor, attr->sample_regs_user);
+        skip(cursor, others ? (uint64_t)__builtin_popcountll(others) : 0, sizeof(uint64_t));
+    }
     uint64_t stack_size = take(cursor, attr->sample_type & PERF_SAMPLE_STACK_USER);
     skip(cursor, stack_size, 1);
     take(cursor, stack_size);
@@ -197,7 +200,7 @@ bool pmu_decode_sample(const struct perf_event_attr *attr, const void *record,
     skip(&cursor, take(&cursor, fields & PERF_SAMPLE_CALLCHAIN), sizeof(uint64_t));
     if (fields & PERF_SAMPLE_RAW)
         take_raw(&cursor, sample);
-    skip_context(&cursor, attr);
+    take_context(&cursor, attr, sample);
     sample->latency = (uint32_t)take(&cursor, fields & PERF_SAMPLE_WEIGHT_TYPE);
     decode_source(take(&cursor, fields & PERF_SAMPLE_DATA_SRC), sample);
     return !cursor.is_overrun;

@@ -9,6 +9,9 @@
 
 enum pmu_operation { PMU_UNKNOWN_OPERATION, PMU_LOAD, PMU_STORE, PMU_FETCH };
 
+/* Linux 6.0 added it. */
+#define PMU_FORMAT_LOST (1u << 4)
+
 /* The last members of a group's counts; the engine's groups end with those that it reads. */
 #define PMU_KEPT_COUNTS 2
 
@@ -16,12 +19,14 @@ enum pmu_operation { PMU_UNKNOWN_OPERATION, PMU_LOAD, PMU_STORE, PMU_FETCH };
 struct pmu_sample {
     uint64_t instruction, address, time, id, period;
     uint64_t counts[PMU_KEPT_COUNTS]; /* the last member first */
+    uint64_t first_register;          /* of the user's that were asked for */
     uint32_t process, thread, core, latency;
     enum pmu_operation operation;
     enum ear_level level;
     enum ear_snoop snoop;
     enum ear_tlb tlb;
     bool is_user;
+    bool is_after;      /* `instruction` is the one after the access */
     const uint8_t *raw; /* inside the record */
     uint32_t raw_size;
 };
