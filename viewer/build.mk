@@ -8,13 +8,14 @@ all: $(BUILD)/bin/earview $(BUILD)/bin/earview-tui
 
 # Every sample passes through these few loops, which gain from being vectorized.
 $(call objects,viewer/trace/decoder.c viewer/query/query.c viewer/query/grouper.c \
-    viewer/query/scan.c): PART_FLAGS := -O3
+    viewer/query/scan.c viewer/query/margins.c): PART_FLAGS := -O3 -fno-math-errno
 
 IMPORT_OBJECTS := $(call objects,$(wildcard viewer/import/*.c) runtime/pmu/records.c \
     runtime/pmu/spe.c runtime/trace/encode.c runtime/trace/samples.c)
+COMMAND_OBJECTS := $(call objects,$(wildcard viewer/diff/*.c viewer/merge/*.c viewer/export/*.c))
 
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
-$(BUILD)/bin/earview: $(IMPORT_OBJECTS)
+$(BUILD)/bin/earview: $(IMPORT_OBJECTS) $(COMMAND_OBJECTS)
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
 

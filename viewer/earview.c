@@ -3,8 +3,9 @@
 #include "viewer/report/command.h"
 #include "viewer/support/text.h"
 
-static const struct command *const commands[] = {&report_command, &findings_command, &info_command,
-                                                 &import_command};
+static const struct command *const commands[] = {
+    &report_command, &findings_command, &info_command,  &diff_command,
+    &merge_command,  &export_command,   &import_command};
 
 static void print_help(FILE *out)
 {

@@ -6,6 +6,7 @@
    make-trace bare            as known, from an engine that times nothing
    make-trace empty           a whole run with no samples
    make-trace names           objects whose names a terminal or a spreadsheet would act on
+   make-trace script          the rows on standard input; see script.h
    make-trace nonsense SEED   well-formed chunks of random values
    make-trace mutated SEED    as known, with bytes changed and the checksums put right
    make-trace damaged SEED    as known, with bytes changed or lost
@@ -18,6 +19,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "testsuite/eartrace.viewer/script.h"
 #include "testsuite/eartrace.viewer/workload.h"
 
 enum harm { HARM_NONE, HARM_HIDDEN, HARM_OPEN };
@@ -93,11 +95,27 @@ static void write_nonsense_table(struct ear_encoder *encoder, enum ear_table tab
     write_table(encoder, &(struct ear_table_view){table, (uint32_t)draw(ROWS + 1), count, columns});
 }
 
+static void write_nonsense(struct ear_encoder *encoder)
+{
+    for (unsigned index = 0; index < 3 * EAR_TABLE_SUMMARY; index++) {
+        enum ear_table table = (enum ear_table)(1 + index % EAR_TABLE_SUMMARY);
+        if (table != EAR_TABLE_SUMMARY || draw(8) == 0)
+            write_nonsense_table(encoder, table);
+    }
+    const char *name = "engine", *engine = draw(2) ? "exact" : "probe";
+    const struct ear_column columns[] = {{EAR_COLUMN_NAME, EAR_CODING_TEXT, NULL, &name},
+                                         {EAR_COLUMN_TEXT, EAR_CODING_TEXT, NULL, &engine}};
+    write_table(encoder, &(struct ear_table_view){EAR_TABLE_INFO, 1, ARRAY_SIZE(columns), columns});
+}
+
 static void write_content(struct ear_encoder *encoder, const char *kind, uint64_t number)
 {
+    if (strcmp(kind, "script") == 0) {
+        write_script(encoder, stdin);
+        return;
+    }
     if (strcmp(kind, "nonsense") == 0) {
-        for (unsigned index = 0; index < 3 * EAR_TABLE_END; index++)
-            write_nonsense_table(encoder, (enum ear_table)(1 + index % EAR_TABLE_END));
+        write_nonsense(encoder);
         return;
     }
     bool timed = strcmp(kind, "bare") != 0;

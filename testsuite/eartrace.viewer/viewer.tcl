@@ -33,3 +33,44 @@ proc check_refused {name arguments pattern} {
     set result [view {*}$arguments]
     check_match $name "[dict get $result status] [dict get $result err]" "^2 earview: .*$pattern"
 }
+
+# A dict from the names in one enum of the format, less their prefix, to their numbers.
+proc format_numbers {enum prefix} {
+    regexp "enum $enum \\{(\[^\}\]*)\\}" [read_file $::top/runtime/trace/format.h] - body
+    set numbers {}
+    foreach {- name} [regexp -all -inline -line "^ +$prefix\(\\w+)" $body] {
+        dict set numbers [string tolower $name] [expr {[dict size $numbers] + 1}]
+    }
+    return $numbers
+}
+
+# Writes trace `name` from rows such as {objects id 1 name x}.
+proc script_trace {name rows} {
+    set tables [format_numbers ear_table EAR_TABLE_]
+    set columns [format_numbers ear_column_id EAR_COLUMN_]
+    set script ""
+    foreach row $rows {
+        append script [dict get $tables [lindex $row 0]]
+        foreach {column value} [lrange $row 1 end] {
+            set mark [expr {$column in {name text function file directory field} ? "'" : ""}]
+            append script \t[dict get $columns $column]\t$mark$value
+        }
+        append script \n
+    }
+    exec $::BUILD/check/make-trace script <<$script >$::folder/$name
+}
+
+proc info_rows {args} {
+    lmap {name text} $args {list info name $name text $text}
+}
+
+# The given columns of any command's CSV.
+proc columns_of {columns args} {
+    lmap row [csv_rows [view_text {*}$args --format csv]] {
+        lmap column $columns {dict get $row $column}
+    }
+}
+
+proc status_of {args} {
+    dict get [view {*}$args] status
+}

@@ -54,7 +54,7 @@ uint64_t draw(uint64_t limit)
     return ((uint64_t)mrand48() << 32 ^ (uint32_t)mrand48()) % limit;
 }
 
-static void require(bool written)
+void require_written(bool written)
 {
     if (!written)
         errx(EXIT_FAILURE, "cannot write the trace");
@@ -62,7 +62,7 @@ static void require(bool written)
 
 void write_table(struct ear_encoder *encoder, const struct ear_table_view *table)
 {
-    require(ear_encode_table(encoder, table));
+    require_written(ear_encode_table(encoder, table));
 }
 
 static void write_settings(struct ear_encoder *encoder, bool timed)
@@ -146,7 +146,7 @@ void write_known_samples(struct ear_encoder *encoder, bool timed)
             struct ear_sample sample = sample_of(loop, step, 1000 * written++);
             ear_sample_batch_add(batch, &sample);
         }
-        require(ear_sample_batch_encode(batch, encoder));
+        require_written(ear_sample_batch_encode(batch, encoder));
     }
     free(batch);
 }
@@ -159,8 +159,8 @@ void write_mixed_samples(struct ear_encoder *encoder, uint64_t count)
         struct ear_sample sample = sample_of(loop, draw(loop->count), 1000 * index);
         sample.latency += 26 * (int32_t)draw(3);
         if (ear_sample_batch_add(batch, &sample))
-            require(ear_sample_batch_encode(batch, encoder));
+            require_written(ear_sample_batch_encode(batch, encoder));
     }
-    require(ear_sample_batch_encode(batch, encoder));
+    require_written(ear_sample_batch_encode(batch, encoder));
     free(batch);
 }

@@ -10,6 +10,7 @@
 /* Below `limit`; seeded by srand48. */
 uint64_t draw(uint64_t limit);
 
+void require_written(bool written);
 void write_table(struct ear_encoder *encoder, const struct ear_table_view *table);
 
 void write_catalog(struct ear_encoder *encoder, bool timed);

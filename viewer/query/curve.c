@@ -11,9 +11,9 @@ struct drawing {
 bool curves_known(const struct query *query, const struct trace *trace,
                   const struct selection *selection)
 {
-    column_set needed = selection_columns(selection) | query_sources(query);
-    return trace->counted && !(needed & ~(COLUMN(SITE) | COLUMN(OBJECT) | COLUMN(PROCESS))) &&
-           table_answers(trace, EAR_TABLE_REUSE, selection, COLUMN(SIZE) | COLUMN(ACCESSES));
+    column_set needed = query_sources(query) | COLUMN(SIZE) | COLUMN(ACCESSES);
+    return table_answers(trace, EAR_TABLE_TOTALS, selection, query_sources(query)) &&
+           table_answers(trace, EAR_TABLE_REUSE, selection, needed);
 }
 
 static void take_reuse(void *context, const struct batch *batch)

@@ -20,7 +20,7 @@ struct curves {
     size_t points;           /* after these, no curve falls any further */
 };
 
-/* Whether the trace has curves for these keys and conditions. It has them for code and objects. */
+/* Whether the trace has curves for these keys and conditions. */
 bool curves_known(const struct query *query, const struct trace *trace,
                   const struct selection *selection);
 

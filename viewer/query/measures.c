@@ -2,7 +2,7 @@
 /* The values in a query's result, and how each is known. */
 #include <math.h>
 
-#include "viewer/query/query.h"
+#include "viewer/query/margins.h"
 
 static struct value count_value(const struct result *result, double count)
 {
@@ -52,11 +52,6 @@ static struct value detail(const struct result *result, const struct row *row, e
     return place_value(&row->place, column);
 }
 
-static double margin(const struct row *row, enum column measure)
-{
-    return row->margins ? row->margins[measure - FIRST_MEASURE] : NAN;
-}
-
 struct value result_value(const struct result *result, const struct row *row, enum column column)
 {
     const struct totals *totals = &row->totals;
@@ -95,9 +90,10 @@ struct value result_value(const struct result *result, const struct row *row, en
     case MEASURE_CUMULATIVE_SHARE:
         return percent(row->cumulative, result->ranking_sum);
     case MEASURE_ACCESSES_MARGIN:
-        return real_value(VALUE_ESTIMATE, unless_missing(totals, 0, margin(row, MEASURE_ACCESSES)));
+        return real_value(VALUE_ESTIMATE,
+                          unless_missing(totals, 0, row_margin(row, MEASURE_ACCESSES)));
     case MEASURE_LATENCY_MARGIN:
-        return real_value(VALUE_MEAN, margin(row, MEASURE_LATENCY));
+        return real_value(VALUE_MEAN, row_margin(row, MEASURE_LATENCY));
     case COLUMN_COUNT:
         return text_value(NULL);
     default:

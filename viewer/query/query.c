@@ -4,7 +4,6 @@
 #include "viewer/query/grouper.h"
 
 #define MISS_SOURCES (COLUMN(LEVEL) | COLUMN(TLB))
-#define MEASURED_COLUMNS (COLUMN(WEIGHT) | COLUMN(FLAGS) | COLUMN(LATENCY) | COLUMN(NEW_LINES))
 #define REQUIRED_SUMS (COLUMN(SAMPLES) | COLUMN(ACCESSES) | COLUMN(FLAGS))
 #define CACHE_MISSES (COLUMN(L1_MISSES) | COLUMN(L2_MISSES) | COLUMN(LLC_MISSES))
 #define TLB_MISSES (COLUMN(TLB_MISSES) | COLUMN(PAGE_WALKS))
@@ -62,7 +61,7 @@ static bool take_samples(void *context, const struct batch *batch)
     const uint64_t *latencies = decoder_values(samples, EAR_COLUMN_LATENCY);
     const uint64_t *new_lines = decoder_values(samples, EAR_COLUMN_NEW_LINES);
     const uint64_t *addresses = decoder_values(samples, EAR_COLUMN_ADDRESS);
-    column_set missing = MEASURED_COLUMNS & ~decoder_columns(samples);
+    column_set missing = WEIGHED_COLUMNS & ~decoder_columns(samples);
     uint64_t untimed = missing & COLUMN(LATENCY) ? EAR_SAMPLE_UNTIMED : 0;
 
     sort_batch(grouping, batch);
@@ -248,7 +247,9 @@ static void merge_groups(struct result *result, const struct grouping *grouping)
     for (size_t group = 0; group < grouping->totals.count; group++) {
         const struct totals *totals = &grouping->totals.items[group];
         struct place place = grouper_place(grouping->grouper, group);
-        size_t row = number_of(&rows, query_identity(&result->query, &place));
+        size_t row = result->query.keep_ids
+                         ? group
+                         : number_of(&rows, query_identity(&result->query, &place));
         int order = 1;
         if (row == result->rows.count)
             LIST_ADD(result->rows, (struct row){.totals = NO_TOTALS});
@@ -276,7 +277,7 @@ struct result query_run(const struct query *query, struct trace *trace,
                             .counted = trace->counted && !query->sampled &&
                                        table_answers(trace, EAR_TABLE_TOTALS, selection, sources)};
     result.partial = !scan(trace, selection,
-                           &(struct scanner){.columns = sources | MEASURED_COLUMNS | MISS_SOURCES,
+                           &(struct scanner){.columns = sources | WEIGHED_COLUMNS,
                                              .take_samples = take_samples,
                                              .take_sums = take_sums,
                                              .context = grouping,
@@ -286,9 +287,9 @@ struct result query_run(const struct query *query, struct trace *trace,
         count_groups(grouping, trace, selection);
     merge_groups(&result, grouping);
     grouping_free(grouping);
-    if (result.counted)
+    if (result.counted && trace->concluded)
         count_conflicts(&result, trace, selection);
-    else
+    if (!result.counted)
         interpret_weights(&result);
 
     for (size_t index = 0; index < result.rows.count; index++) {

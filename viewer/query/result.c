@@ -68,8 +68,6 @@ static bool is_worth_reading(const struct result *result, enum column measure)
     switch (measure) {
     case MEASURE_SAMPLES:
         return !result->counted;
-    case MEASURE_ACCESSES:
-        return !result->counted && result_knows(result, measure);
     case MEASURE_SHARE:
         return result->ranking != MEASURE_LATENCY_SHARE;
     case MEASURE_TLB_FILLS:

@@ -191,6 +191,17 @@ static void walk_segments(void *context, size_t worker)
     }
 }
 
+static bool rules_out_process(const struct selection *selection, const struct chunk *chunk)
+{
+    for (size_t index = 0; index < selection->conditions.count; index++) {
+        const struct condition *condition = &selection->conditions.items[index];
+        if (condition->column == EAR_COLUMN_PROCESS &&
+            covers_chunk(condition, chunk) == COVERS_NONE)
+            return true;
+    }
+    return false;
+}
+
 static bool walk_summaries(struct walk *walk, struct trace *trace,
                            const struct selection *selection)
 {
@@ -200,7 +211,7 @@ static bool walk_summaries(struct walk *walk, struct trace *trace,
     bool whole = true;
     for (size_t index = 0; index < trace->tables.count; index++) {
         struct chunk *chunk = trace->tables.items[index];
-        if (chunk->header.table == EAR_TABLE_SUMMARY)
+        if (chunk->header.table == EAR_TABLE_SUMMARY && !rules_out_process(selection, chunk))
             whole &= settle_from_sums(walk, chunk) || chunk->unreadable;
     }
     return whole;
@@ -237,7 +248,8 @@ void scan_table(struct trace *trace, enum ear_table table, const struct selectio
     struct batch batch = {.decoder = trace->decoder};
     for (size_t index = 0; index < trace->tables.count && !trace->cancelled; index++) {
         struct chunk *chunk = trace->tables.items[index];
-        if (chunk->header.table != table || !decoder_load(trace->decoder, chunk, EVERY_COLUMN))
+        if (chunk->header.table != table || rules_out_process(selection, chunk) ||
+            !decoder_load(trace->decoder, chunk, EVERY_COLUMN))
             continue;
         select_all(&batch, chunk);
         for (size_t part = 0; part < selection->conditions.count; part++) {

@@ -9,6 +9,11 @@
 /* The columns by which a SUMS chunk is keyed, besides the store flag. */
 #define SUM_KEYS (COLUMN(SITE) | COLUMN(OBJECT) | COLUMN(THREAD) | COLUMN(REGION) | COLUMN(PROCESS))
 
+/* The columns of the samples from which the measures come. */
+#define WEIGHED_COLUMNS                                                                            \
+    (COLUMN(WEIGHT) | COLUMN(FLAGS) | COLUMN(LATENCY) | COLUMN(NEW_LINES) | COLUMN(LEVEL) |        \
+     COLUMN(TLB))
+
 /* The selected rows of one chunk, which is loaded in `decoder`. */
 struct batch {
     struct decoder *decoder;

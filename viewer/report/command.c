@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "viewer/support/text.h"
 
@@ -16,8 +17,22 @@ static void complain(char *message)
     free(message);
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 static char *run_on_trace(const struct command *command, struct options *options)
 {
+    if (command->trace_count &&
+        (!options->has_operand || options->path_count != command->trace_count))
+        return xasprintf("expected %zu traces; usage: %s", command->trace_count, command->usage);
+    for (size_t index = 0; options->output && index < options->path_count; index++)
+        if (is_same_file(options->output, options->paths[index]))
+            return xasprintf("%s is one of the traces to be read; give -o another name",
+                             options->output);
     struct trace trace;
     char *error = trace_open_all(&trace, options->paths, options->path_count);
     if (error)
@@ -55,7 +70,7 @@ int command_main(const struct command *command, int argc, char **argv)
     char *error = options_parse(&options, command->option_groups, argc, argv);
     if (!error && options.help) {
         printf("Usage: %s\n%s\n%s", command->usage, command->summary,
-               command->run ? "TRACE is trace.ear if left out.\n" : "");
+               command->run && !command->trace_count ? "TRACE is trace.ear if left out.\n" : "");
         options_print_help(command->option_groups, stdout);
     } else if (!error && options.version) {
         print_version();
@@ -63,5 +78,6 @@ int command_main(const struct command *command, int argc, char **argv)
         error = command->run ? run_on_trace(command, &options) : command->run_alone(&options);
     }
     filter_clear(&options.filter);
-    return command_finish(error);
+    int status = command_finish(error);
+    return status == EXIT_SUCCESS && options.limit_passed ? EXIT_FAILURE : status;
 }

@@ -11,6 +11,7 @@ struct command {
     const char *name, *summary;
     const char *usage;
     unsigned option_groups;
+    size_t trace_count; /* that it must be given; 0: as the option groups say */
     /* Returns NULL, or an error message that the caller frees. */
     char *(*run)(struct trace *trace, struct options *options);
     /* In place of `run`, for a command that reads no trace. */
@@ -18,6 +19,7 @@ struct command {
 };
 
 extern const struct command report_command, info_command;
+extern const struct command diff_command, merge_command, export_command;
 extern const struct command findings_command;
 extern const struct command import_command;
 

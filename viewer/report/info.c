@@ -28,6 +28,7 @@ static char *run_info(struct trace *trace, struct options *options)
 const struct command info_command = {
     .name = "info",
     .summary = "Show what was recorded, and how.",
-    .usage = "earview info [OPTIONS] [TRACE]",
+    .usage = "earview info [OPTIONS] [TRACE...]",
+    .option_groups = OPTIONS_MANY_TRACES,
     .run = run_info,
 };

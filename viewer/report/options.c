@@ -2,15 +2,25 @@
 #include "viewer/report/options.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <string.h>
 
+#include "viewer/report/arguments.h"
 #include "viewer/support/text.h"
 
 enum option_id {
     OPTION_BY,
     OPTION_BINS,
     OPTION_BIN_SIZE,
+    OPTION_INTERVAL,
     OPTION_SORT,
+    OPTION_VIEW,
+    OPTION_COLUMNS,
+    OPTION_BUCKETS,
+    OPTION_CUTOFF,
+    OPTION_FAIL_ABOVE,
+    OPTION_SUMMARY_ONLY,
+    OPTION_TO,
     OPTION_FORMAT,
     OPTION_OUTPUT,
     OPTION_SELF_TEST,
@@ -28,11 +38,29 @@ static const struct {
     unsigned group; /* 0: every command takes it */
     struct filter_definition usage;
 } definitions[OPTION_COUNT] = {
-    [OPTION_BY] = {OPTIONS_QUERY, {"by", "KEY,...", "group by these keys (default: object)"}},
+    [OPTION_BY] = {OPTIONS_QUERY | OPTIONS_DIFF,
+                   {"by", "KEY,...", "group by these keys (default: object)"}},
     [OPTION_BINS] = {OPTIONS_QUERY, {"bins", "N", "divide the addresses into N equal bins"}},
     [OPTION_BIN_SIZE] = {OPTIONS_QUERY,
                          {"bin-size", "BYTES", "or into bins of this size, such as 4K"}},
     [OPTION_SORT] = {OPTIONS_QUERY, {"sort", "COLUMN", "order the rows by this column"}},
+    [OPTION_INTERVAL] = {OPTIONS_REPORT,
+                         {"interval", "TIME", "the size of time's bins, such as 10ms"}},
+    [OPTION_VIEW] = {OPTIONS_REPORT,
+                     {"view", "VIEW",
+                      "totals (default), curve, sharing, contention or first-touch"}},
+    [OPTION_COLUMNS] = {OPTIONS_REPORT | OPTIONS_DIFF,
+                        {"columns", "COLUMN,...", "show just these measures"}},
+    [OPTION_BUCKETS] = {OPTIONS_REPORT,
+                        {"buckets", "N,...", "latency buckets ending at these, or 'default'"}},
+    [OPTION_CUTOFF] = {OPTIONS_REPORT | OPTIONS_DIFF,
+                       {"cutoff", "PCT[,CUM[,ROWS]]",
+                        "least share, last cumulative share, fewest rows"}},
+    [OPTION_FAIL_ABOVE] = {OPTIONS_DIFF,
+                           {"fail-above", "COLUMN=N%", "exit with 1 if the column grew by more"}},
+    [OPTION_SUMMARY_ONLY] = {OPTIONS_MERGE,
+                             {"summary-only", NULL, "keep totals, but no single samples"}},
+    [OPTION_TO] = {OPTIONS_EXPORT, {"to", "FORM", "events (CSV), callgrind or html"}},
     [OPTION_FORMAT] = {0, {"format", "FORMAT", "text (default), csv or json"}},
     [OPTION_OUTPUT] = {OPTIONS_OUTPUT, {"output", "OUT", "write to this file; also -o OUT"}},
     [OPTION_SELF_TEST] = {OPTIONS_DOCTOR,
@@ -48,48 +76,38 @@ static bool is_taken(enum option_id id, unsigned groups)
     return !definitions[id].group || definitions[id].group & groups;
 }
 
-/* The names of the first `count` columns, for the caller to free. */
-static char *column_names(size_t count)
-{
-    char *names = xstrdup(column_definitions[0].name);
-    for (size_t column = 1; column < count; column++)
-        names = reconcat(names, names, " ", column_definitions[column].name, NULL);
-    return names;
-}
-
-static char *unknown_column(const char *kind, const char *name, size_t choices)
-{
-    char *names = column_names(choices);
-    return reconcat(names, "unknown ", kind, " '", name, "'; choose from: ", names, NULL);
-}
-
-static char *parse_keys(struct query *query, char *list)
-{
-    while (list) {
-        const char *name = strsep(&list, ",");
-        enum column key = column_named(name);
-        if (key >= KEY_COUNT)
-            return unknown_column("key", name, KEY_COUNT);
-        if (!query_has_key(query, key))
-            query->keys[query->key_count++] = key;
-    }
-    return NULL;
-}
-
-static char *parse_format(enum format *format, const char *name)
-{
-    static const char *const names[] = {"text", "csv", "json"};
-    for (*format = 0; *format < ARRAY_SIZE(names); ++*format)
-        if (text_equal(name, names[*format]))
-            return NULL;
-    return xasprintf("unknown format '%s'; choose from: text csv json", name);
-}
-
 static char *take_option(struct options *options, enum option_id id, char *argument)
 {
+    char *error = NULL;
+    int choice = 0;
     switch (id) {
     case OPTION_BY:
-        return parse_keys(&options->query, argument);
+        options->has_keys = true;
+        return parse_columns(options->query.keys, &options->query.key_count, true, argument);
+    case OPTION_COLUMNS:
+        return parse_columns(options->measures, &options->measure_count, false, argument);
+    case OPTION_INTERVAL:
+        if (parse_time(argument, &options->query.time_bins.size) &&
+            options->query.time_bins.size > 0)
+            return NULL;
+        return xasprintf("--interval takes a time such as 0.5 or 10ms, not '%s'", argument);
+    case OPTION_BUCKETS:
+        options->has_buckets = true;
+        return parse_buckets(&options->query.buckets, argument);
+    case OPTION_CUTOFF:
+        options->has_cutoff = true;
+        return parse_cutoff(&options->cutoff, argument);
+    case OPTION_FAIL_ABOVE:
+        return parse_limits(options->limits, argument);
+    case OPTION_VIEW:
+        error =
+            parse_choice(&choice, "view", "totals curve sharing contention first-touch", argument);
+        options->view = (enum report_view)choice;
+        return error;
+    case OPTION_TO:
+        error = parse_choice(&choice, "form", "events callgrind", argument);
+        options->form = (enum export_form)choice;
+        return error;
     case OPTION_BINS:
         if (parse_number(argument, &options->bin_count) && options->bin_count > 0)
             return NULL;
@@ -99,15 +117,16 @@ static char *take_option(struct options *options, enum option_id id, char *argum
             return NULL;
         return xasprintf("--bin-size takes a size such as 64 or 4K, not '%s'", argument);
     case OPTION_SORT:
-        options->sort = column_named(argument);
-        return options->sort < COLUMN_COUNT ? NULL
-                                            : unknown_column("column", argument, COLUMN_COUNT);
+        return parse_column(&options->sort, "column", 0, COLUMN_COUNT, argument);
     case OPTION_FORMAT:
-        return parse_format(&options->format, argument);
+        error = parse_choice(&choice, "format", "text csv json", argument);
+        options->format = (enum format)choice;
+        return error;
     case OPTION_OUTPUT:
         options->output = argument;
         return NULL;
     default:
+        options->summary_only |= id == OPTION_SUMMARY_ONLY;
         options->self_test |= id == OPTION_SELF_TEST;
         options->no_color |= id == OPTION_NO_COLOR;
         options->ascii |= id == OPTION_ASCII;
@@ -161,9 +180,29 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
     return error;
 }
 
+static char *complete_keys(struct options *options, unsigned groups)
+{
+    struct query *query = &options->query;
+    if (options->bin_count && query->bins.size)
+        return xstrdup("give --bins or --bin-size, not both");
+    bool binned = options->bin_count || query->bins.size;
+    if (query->key_count == 0 && query->time_bins.size)
+        query->keys[query->key_count++] = KEY_TIME;
+    if (!options->has_keys && (binned || query->key_count == 0))
+        query->keys[query->key_count++] = binned ? KEY_ADDRESS : KEY_OBJECT;
+    bool bins_time = query_has_key(query, KEY_TIME) && options->bin_count;
+    if (binned && !query_has_key(query, KEY_ADDRESS) && !bins_time && !(groups & OPTIONS_SCREEN))
+        return xstrdup("--bins and --bin-size need the key address in --by");
+    if (query->time_bins.size && !query_has_key(query, KEY_TIME))
+        return xstrdup("--interval needs the key time in --by");
+    return NULL;
+}
+
 char *options_parse(struct options *options, unsigned groups, int argc, char **argv)
 {
-    *options = (struct options){.path = "trace.ear", .sort = COLUMN_COUNT};
+    *options = (struct options){.path = "trace.ear", .sort = COLUMN_COUNT, .form = EXPORT_UNSET};
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        options->limits[column] = NAN;
     if (groups & OPTIONS_QUERY)
         groups |= OPTIONS_FILTERS | OPTIONS_MANY_TRACES;
     char *error = take_options(options, groups, argc, argv);
@@ -177,15 +216,20 @@ char *options_parse(struct options *options, unsigned groups, int argc, char **a
     options->paths = optind < argc ? (const char *const *)argv + optind : &options->path;
     options->path_count = (size_t)MAX(argc - optind, 1);
 
-    struct query *query = &options->query;
-    if (options->bin_count && query->bins.size)
-        return xstrdup("give --bins or --bin-size, not both");
-    bool binned = options->bin_count || query->bins.size;
-    if (query->key_count == 0)
-        query->keys[query->key_count++] = binned ? KEY_ADDRESS : KEY_OBJECT;
-    if (binned && !query_has_key(query, KEY_ADDRESS) && !(groups & OPTIONS_SCREEN))
-        return xstrdup("--bins and --bin-size need the key address in --by");
-    return NULL;
+    return complete_keys(options, groups);
+}
+
+struct cutoff cutoff_of(const struct options *options, bool ranked)
+{
+    if (options->has_cutoff)
+        return options->cutoff;
+    return (struct cutoff){0.1, 100, ranked && options->format == FORMAT_TEXT ? 40 : UINT64_MAX};
+}
+
+bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed)
+{
+    return row < cutoff.rows ||
+           (share >= cutoff.least && (listed < cutoff.cumulative || cutoff.cumulative >= 100));
 }
 
 static void print_usage(const struct filter_definition *usage, FILE *out)
@@ -200,8 +244,8 @@ void options_print_help(unsigned groups, FILE *out)
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (is_taken(id, groups))
             print_usage(&definitions[id].usage, out);
-    if (groups & OPTIONS_QUERY) {
-        char *keys = column_names(KEY_COUNT);
+    if (groups & (OPTIONS_QUERY | OPTIONS_DIFF)) {
+        char *keys = column_names(0, KEY_COUNT);
         fprintf(out, "\nKeys:\n  %s\n", keys);
         free(keys);
     }

@@ -17,7 +17,26 @@ enum option_group {
     OPTIONS_OUTPUT = 4,
     OPTIONS_DOCTOR = 8,
     OPTIONS_FILTERS = 16,
-    OPTIONS_MANY_TRACES = 32
+    OPTIONS_MANY_TRACES = 32,
+    OPTIONS_REPORT = 64,
+    OPTIONS_DIFF = 128,
+    OPTIONS_MERGE = 256,
+    OPTIONS_EXPORT = 512
+};
+
+enum report_view {
+    REPORT_TOTALS,
+    REPORT_CURVE,
+    REPORT_SHARING,
+    REPORT_CONTENTION,
+    REPORT_FIRST_TOUCH
+};
+enum export_form { EXPORT_UNSET = -1, EXPORT_EVENTS, EXPORT_CALLGRIND, EXPORT_HTML };
+
+/* Rows are listed down to the `least` share and up to the `cumulative` one, but at least `rows`. */
+struct cutoff {
+    double least, cumulative;
+    uint64_t rows;
 };
 
 struct options {
@@ -30,11 +49,26 @@ struct options {
     uint64_t bin_count; /* 0: not asked for */
     enum column sort;   /* COLUMN_COUNT: not asked for */
     struct filter filter;
+    enum report_view view;
+    enum export_form form;
+    struct cutoff cutoff;
+    size_t measure_count; /* 0: not asked for */
+    enum column measures[COLUMN_COUNT];
+    double limits[COLUMN_COUNT]; /* of --fail-above, in percent; NAN: none */
+    bool has_keys, has_cutoff, has_buckets, summary_only;
+    bool limit_passed; /* set by a command, for exit status 1 */
     bool has_operand, self_test, no_color, ascii, help, version;
 };
 
 /* Returns NULL, or a message that the caller frees. Either way, clear the filter afterwards. */
 char *options_parse(struct options *options, unsigned groups, int argc, char **argv);
+
+/* The one asked for; or else, for text that is in order of cost, one that spares people a long
+ * tail. */
+struct cutoff cutoff_of(const struct options *options, bool ranked);
+
+/* For a row's number, its share, and that of the rows listed before it. */
+bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed);
 
 void options_print_help(unsigned groups, FILE *out);
 

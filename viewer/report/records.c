@@ -2,7 +2,6 @@
 #include "viewer/report/records.h"
 
 #include <csv.h>
-#include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -19,24 +18,43 @@ static void csv_write_text(const char *text, FILE *out)
 {
     /* A spreadsheet would run such a text as a formula, even in quotes. */
     bool formula = strspn(text + strspn(text, " "), "=+-@") > 0;
+    bool quoted = strpbrk(text, ",\";");
+    if (!formula && !quoted) {
+        fputs_unlocked(text, out);
+        return;
+    }
     char *safe = concat(formula ? "'" : "", text, NULL);
-    if (strpbrk(safe, ",\";"))
+    if (quoted)
         csv_fwrite(out, safe, strlen(safe));
     else
-        fputs(safe, out);
+        fputs_unlocked(safe, out);
     free(safe);
 }
 
-static void csv_write_value(struct value value, FILE *out)
+/* Several times faster than printf, which shows in an export of events. */
+static void csv_write_integer(uint64_t number, FILE *out)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    fwrite_unlocked(digits + start, 1, sizeof digits - start, out);
+}
+
+void csv_write_value(struct value value, FILE *out)
 {
     if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
         csv_write_text(READABLE(value), out);
     else if (value.kind == VALUE_BOOLEAN)
         fputs(value.integer ? "true" : "false", out);
+    else if (value.kind >= VALUE_ESTIMATE && value.kind < VALUE_MEAN && value.real >= 0 &&
+             value.real < 0x1p63)
+        csv_write_integer((uint64_t)rounded(value), out);
     else if (value.kind >= VALUE_ESTIMATE)
         fprintf(out, value.kind >= VALUE_MEAN ? "%.15g" : "%.0f", rounded(value));
     else if (value.kind != VALUE_UNKNOWN)
-        fprintf(out, "%" PRIu64, value.integer);
+        csv_write_integer(value.integer, out);
 }
 
 void csv_write_names(const fact_list *record, FILE *out)

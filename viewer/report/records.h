@@ -7,6 +7,8 @@
 
 #include "viewer/query/facts.h"
 
+void csv_write_value(struct value value, FILE *out);
+
 /* Each writes one line. */
 void csv_write_names(const fact_list *record, FILE *out);
 void csv_write_values(const fact_list *record, FILE *out);

@@ -3,126 +3,133 @@
 #include "viewer/report/report.h"
 
 #include <err.h>
+#include <inttypes.h>
 
 #include "viewer/query/bins.h"
+#include "viewer/query/conflicts.h"
+#include "viewer/query/distribution.h"
+#include "viewer/query/margins.h"
+#include "viewer/query/scan.h"
 #include "viewer/report/command.h"
+#include "viewer/report/printer.h"
 #include "viewer/report/readable.h"
-#include "viewer/report/records.h"
-#include "viewer/report/sheet.h"
+#include "viewer/report/views.h"
 
 #define DEFAULT_BINS 32
 
-static char *describe_share(struct value share, const char *whole, const char *evidence)
-{
-    if (share.kind == VALUE_UNKNOWN)
-        return xstrdup("unknown");
-    return xasprintf("%s of %s (%s)", READABLE(share), whole, evidence);
-}
+/* Sampled conflicts take several times as long as the rest, so beyond this they must be asked for.
+ */
+#define MOST_SAMPLES_FOR_CONFLICTS (1u << 20)
 
-char *describe_coverage(const struct trace *trace)
-{
-    char *covered = describe_share(covered_share(trace), "the run", "estimated");
-    char *unseen = describe_share(unseen_share(trace), "that", "estimated");
-    char *text = xasprintf("Covered: %s; in unseen code: %s", covered, unseen);
-    free(covered);
-    free(unseen);
-    return text;
-}
-
-const char *describe_emptiness(const struct trace *trace)
-{
-    return trace->samples ? "No samples match the filters." : "The trace has no samples.";
-}
-
-static const char *setting_or_unknown(const struct trace *trace, const char *name)
-{
-    const char *text = catalog_setting(&trace->catalog, name);
-    return text ? text : "unknown";
-}
-
-const char *program_name(const struct trace *trace)
-{
-    const char *program = catalog_setting(&trace->catalog, "program");
-    return program ? lbasename(program) : "unknown program";
-}
-
-static void print_opening(const struct trace *trace, const struct filter *filter,
-                          const struct result *result)
-{
-    char *coverage = describe_coverage(trace);
-    size_t threads = trace->catalog.thread_count;
-    printf("%s\n%s: %s sample%s from %zu thread%s; engine %s, event %s", coverage,
-           program_name(trace), READABLE_INTEGER(VALUE_COUNT, trace->samples),
-           plural(trace->samples), threads, plural(threads), setting_or_unknown(trace, "engine"),
-           setting_or_unknown(trace, "event"));
-    free(coverage);
-    uint64_t lost = catalog_number(&trace->catalog, "lost");
-    if (lost != 0 && lost != NOT_KNOWN)
-        printf("; %s lost", READABLE_INTEGER(VALUE_COUNT, lost));
-    uint64_t threshold = catalog_number(&trace->catalog, "min_latency");
-    if (threshold != 0 && threshold != NOT_KNOWN)
-        printf("; latency from %s %s", READABLE_INTEGER(VALUE_COUNT, threshold),
-               latency_unit(trace));
-
-    char *filters = filter_describe(filter);
-    if (filters)
-        printf("\nFilters: %s (%s sample%s)", filters,
-               READABLE_INTEGER(VALUE_COUNT, result->totals.samples),
-               plural(result->totals.samples));
-    free(filters);
-    fputs("\n\n", stdout);
-}
-
-static void print_table(const struct trace *trace, const struct result *result)
-{
+struct table {
+    const struct options *options;
+    struct result result;
+    struct distribution distribution; /* without --buckets, it has none */
     enum column columns[COLUMN_COUNT];
-    size_t count = query_columns(&result->query, columns);
-    struct sheet sheet = {0};
-    for (size_t index = 0; index < count; index++)
-        sheet_add_result_column(&sheet, trace, columns[index]);
-    for (size_t row = 0; row < result->rows.count; row++) {
-        sheet_add_row(&sheet);
-        for (size_t index = 0; index < count; index++)
-            sheet_add_value(&sheet, result_value(result, &result->rows.items[row], columns[index]));
-    }
-    sheet_print(&sheet, stdout);
-    sheet_free(&sheet);
+    size_t column_count;
+};
+
+static void choose_columns(struct table *table)
+{
+    const struct options *options = table->options;
+    size_t count = query_key_columns(&table->result.query, table->columns);
+    for (size_t index = 0; index < options->measure_count; index++)
+        table->columns[count++] = options->measures[index];
+    if (options->measure_count == 0 && options->format == FORMAT_TEXT)
+        count = result_columns(&table->result, table->columns);
+    else if (options->measure_count == 0)
+        for (enum column measure = FIRST_MEASURE; measure < COLUMN_COUNT; measure++)
+            table->columns[count++] = measure;
+    table->column_count = count;
 }
 
-/* With no row, gives just the names. */
-static void fill_record(fact_list *record, const struct trace *trace, const struct result *result,
-                        const struct row *row)
+static void add_headings(struct printer *printer, const struct table *table)
 {
-    enum column columns[COLUMN_COUNT];
-    size_t count = query_columns(&result->query, columns);
-    record->count = 0;
-    for (size_t index = 0; index < count; index++) {
-        struct value value = row ? result_value(result, row, columns[index]) : text_value(NULL);
-        LIST_ADD(*record, (struct fact){column_definitions[columns[index]].name, value, NULL});
+    const struct result *result = &table->result;
+    for (size_t index = 0; index < table->column_count; index++)
+        printer_add_known_column(printer, result->trace, result, table->columns[index]);
+    const struct buckets *buckets = buckets_or_default(&result->query.buckets);
+    for (size_t bucket = 0; bucket < table->distribution.bucket_count; bucket++) {
+        bool last = bucket == buckets->count;
+        uint32_t bound = buckets->bounds[bucket - last];
+        char *name = xasprintf("latency_%s_%" PRIu32, last ? "above" : "to", bound);
+        char *title = xasprintf("%s%" PRIu32, last ? ">" : "<=", bound);
+        printer_add_column(printer, name, title, "measured", true);
+        free(name);
+        free(title);
     }
-    const char *unit = catalog_setting(&trace->catalog, "latency_unit");
-    LIST_ADD(*record, (struct fact){"latency_unit", text_value(unit), NULL});
+    if (printer->format != FORMAT_TEXT) {
+        printer_add_column(printer, "latency_unit", NULL, NULL, false);
+        printer_add_column(printer, "evidence", NULL, NULL, false);
+        printer_add_column(printer, "conflicts_evidence", NULL, NULL, false);
+    }
 }
 
-static void print_records(const struct trace *trace, const struct result *result,
-                          enum format format)
+static void add_row(struct printer *printer, const struct table *table, size_t number)
 {
-    fact_list record = {0};
-    fill_record(&record, trace, result, NULL);
-    if (format == FORMAT_CSV)
-        csv_write_names(&record, stdout);
-    for (size_t row = 0; row < result->rows.count; row++) {
-        fill_record(&record, trace, result, &result->rows.items[row]);
-        if (format == FORMAT_CSV) {
-            csv_write_values(&record, stdout);
-        } else {
-            fputs(row ? ",\n  " : "[\n  ", stdout);
-            json_write_record(&record, false, stdout);
+    const struct result *result = &table->result;
+    const struct row *row = &result->rows.items[number];
+    for (size_t index = 0; index < table->column_count; index++)
+        printer_add(printer, result_value(result, row, table->columns[index]));
+    for (size_t bucket = 0; bucket < table->distribution.bucket_count; bucket++)
+        printer_add(printer, distribution_share(&table->distribution, number, bucket));
+    if (printer->format == FORMAT_TEXT)
+        return;
+    bool has_conflicts = row->totals.known & COLUMN(CONFLICTS);
+    printer_add(printer, text_value(catalog_setting(&result->trace->catalog, "latency_unit")));
+    printer_add(printer, text_value(result_evidence(result, MEASURE_ACCESSES)));
+    printer_add(printer,
+                text_value(has_conflicts ? result_evidence(result, MEASURE_CONFLICTS) : NULL));
+}
+
+static void name_spare_columns(struct printer *printer, const struct result *result)
+{
+    static const enum column spare[] = {MEASURE_CUMULATIVE_SHARE,
+                                        MEASURE_LINE_CONFLICTS,
+                                        MEASURE_CONFLICTS,
+                                        MEASURE_LOADS,
+                                        MEASURE_STORES,
+                                        MEASURE_ACCESSES_MARGIN,
+                                        MEASURE_LATENCY_MARGIN,
+                                        MEASURE_L2_MISSES,
+                                        DETAIL_SIZE,
+                                        MEASURE_SAMPLES,
+                                        MEASURE_LINE_USE,
+                                        MEASURE_TLB_MISSES,
+                                        KEY_FUNCTION,
+                                        MEASURE_LLC_MISSES,
+                                        MEASURE_ACCESSES};
+    if (result->counted && result->ranking != MEASURE_TRAFFIC)
+        printer_can_spare(printer, column_definitions[MEASURE_TRAFFIC].name);
+    for (size_t index = 0; index < ARRAY_SIZE(spare); index++)
+        if (spare[index] != result->ranking && !query_has_key(&result->query, spare[index]))
+            printer_can_spare(printer, column_definitions[spare[index]].name);
+}
+
+static void print_table(const struct table *table, struct cutoff cutoff)
+{
+    const struct result *result = &table->result;
+    struct printer printer = {.format = table->options->format, .out = stdout};
+    add_headings(&printer, table);
+    if (table->options->measure_count == 0)
+        name_spare_columns(&printer, result);
+    double listed = 0, traffic = value_number(result_total(result, MEASURE_TRAFFIC));
+    for (size_t number = 0; number < result->rows.count; number++) {
+        const struct row *row = &result->rows.items[number];
+        double share = value_number(result_value(result, row, MEASURE_SHARE));
+        /* A stream costs next to no latency, and must not vanish unasked. */
+        bool is_stream = !table->options->has_cutoff &&
+                         100 * value_number(result_value(result, row, MEASURE_TRAFFIC)) > traffic;
+        if (is_stream || cutoff_lists(cutoff, number, share, listed)) {
+            add_row(&printer, table, number);
+            listed += share;
         }
     }
-    if (format == FORMAT_JSON)
-        puts(result->rows.count ? "\n]" : "[]");
-    free(record.items);
+    size_t left_out = result->rows.count - printer.rows;
+    printer_finish(&printer);
+    if (left_out > 0 && table->options->format == FORMAT_TEXT)
+        printf("%zu more row%s, with a share of %.1f%%; --cutoff 0 lists all.\n", left_out,
+               plural(left_out), MAX(100 - listed, 0));
 }
 
 static struct bins choose_bins(struct trace *trace, const struct selection *selection,
@@ -138,48 +145,117 @@ static struct bins choose_bins(struct trace *trace, const struct selection *sele
     return bins;
 }
 
-static void print_result(const struct trace *trace, const struct options *options,
-                         const struct result *result)
+/* With no count, a size of 1, 2 or 5 times a power of ten. */
+static struct bins choose_time_bins(const struct trace *trace, const struct selection *selection,
+                                    uint64_t count)
 {
-    if (options->format != FORMAT_TEXT) {
-        print_records(trace, result, options->format);
-        if (result->rows.count == 0)
-            warnx("%s", describe_emptiness(trace));
-        return;
+    struct range span =
+        range_intersection(trace_time_span(trace), selection_bounds(selection, EAR_COLUMN_TIME));
+    span.first = MIN(span.first, span.last);
+    if (count)
+        return bins_dividing(&(range_list){.items = &span, .count = 1}, count);
+    uint64_t size = 1;
+    for (unsigned step = 0; (span.last - span.first) / size >= DEFAULT_BINS; step++)
+        size = step % 3 == 1 ? size / 2 * 5 : size * 2;
+    return (struct bins){0, size};
+}
+
+static bool has_several_ranks(const struct catalog *catalog)
+{
+    const struct registry *processes = &catalog->processes;
+    for (size_t index = 1; index < processes->entries.count; index++)
+        if (((const struct process *)processes->entries.items[index])->rank !=
+            ((const struct process *)processes->entries.items[0])->rank)
+            return true;
+    return false;
+}
+
+static void complete_query(struct options *options, struct trace *trace,
+                           const struct selection *selection)
+{
+    struct query *query = &options->query;
+    bool by_address = query_has_key(query, KEY_ADDRESS);
+    if (by_address && query->bins.size == 0)
+        query->bins = choose_bins(trace, selection, options->bin_count);
+    if (query_has_key(query, KEY_TIME) && query->time_bins.size == 0)
+        query->time_bins = choose_time_bins(trace, selection, by_address ? 0 : options->bin_count);
+    /* One address in two ranks is two places. */
+    if (by_address && !query_has_key(query, KEY_RANK) && has_several_ranks(&trace->catalog))
+        query->keys[query->key_count++] = KEY_RANK;
+}
+
+static bool asks_for(const struct options *options, enum column first, enum column last)
+{
+    bool asked = first <= options->sort && options->sort <= last;
+    for (size_t index = 0; index < options->measure_count; index++)
+        asked |= first <= options->measures[index] && options->measures[index] <= last;
+    return asked;
+}
+
+/* Makes the further passes over the samples that the columns call for. */
+static void refine(struct result *result, const struct options *options, struct trace *trace,
+                   const struct selection *selection)
+{
+    bool usual = options->measure_count == 0;
+    bool by_data = !(query_sources(&result->query) & ~(COLUMN(OBJECT) | COLUMN(PROCESS)));
+    if (asks_for(options, MEASURE_CONFLICTS, MEASURE_LINE_CONFLICTS) ||
+        (usual && by_data && !result->counted &&
+         result->totals.samples <= MOST_SAMPLES_FOR_CONFLICTS))
+        result_sample_conflicts(result, trace, selection);
+    if (usual || asks_for(options, MEASURE_ACCESSES_MARGIN, MEASURE_LATENCY_MARGIN))
+        result_find_margins(result, trace, selection);
+}
+
+static char *report_totals(struct trace *trace, struct options *options,
+                           const struct selection *selection)
+{
+    complete_query(options, trace, selection);
+    struct table table = {.options = options,
+                          .result = query_run(&options->query, trace, selection)};
+    struct result *result = &table.result;
+    if (result->partial || (options->has_buckets && trace->summarized)) {
+        result_free(result);
+        return xstrdup(SUMMARY_ONLY_MESSAGE);
     }
-    print_opening(trace, &options->filter, result);
-    if (result->rows.count > 0)
-        print_table(trace, result);
-    else
+    refine(result, options, trace, selection);
+    enum column order =
+        options->sort == COLUMN_COUNT ? result_natural_order(result) : options->sort;
+    result_sort(result, order, false);
+    if (options->has_buckets && !query_has_key(&result->query, KEY_BUCKET))
+        table.distribution = distribution_find(result, trace, selection);
+    choose_columns(&table);
+
+    if (options->format == FORMAT_TEXT)
+        print_opening(trace, &options->filter, result->totals.samples);
+    print_table(&table, cutoff_of(options, order == result->ranking));
+    if (result->rows.count == 0 && options->format == FORMAT_TEXT)
         puts(describe_emptiness(trace));
+    else if (result->rows.count == 0)
+        warnx("%s", describe_emptiness(trace));
+    free(table.distribution.weights);
+    result_free(result);
+    return NULL;
 }
 
 static char *run_report(struct trace *trace, struct options *options)
 {
-    struct query *query = &options->query;
-    bool sorted = options->sort != COLUMN_COUNT;
-    if (sorted && !query_has_column(query, options->sort))
+    if (options->sort != COLUMN_COUNT && !query_has_column(&options->query, options->sort))
         return xasprintf("cannot sort by %s: this report has no such column",
                          column_definitions[options->sort].name);
     struct selection selection;
     char *error = filter_compile(&options->filter, trace, &selection);
     if (error)
         return error;
-
-    if (query_has_key(query, KEY_ADDRESS) && query->bins.size == 0)
-        query->bins = choose_bins(trace, &selection, options->bin_count);
-    struct result result = query_run(query, trace, &selection);
-    result_sort(&result, sorted ? options->sort : result_natural_order(&result), false);
-    print_result(trace, options, &result);
-    result_free(&result);
+    error = options->view == REPORT_TOTALS ? report_totals(trace, options, &selection)
+                                           : report_view(trace, options, &selection);
     selection_free(&selection);
-    return NULL;
+    return error;
 }
 
 const struct command report_command = {
     .name = "report",
     .summary = "Total the samples in a table.",
-    .usage = "earview report [--by KEY,...] [OPTIONS] [FILTERS] [TRACE]",
-    .option_groups = OPTIONS_QUERY,
+    .usage = "earview report [--by KEY,...] [OPTIONS] [FILTERS] [TRACE...]",
+    .option_groups = OPTIONS_QUERY | OPTIONS_REPORT,
     .run = run_report,
 };

@@ -98,6 +98,15 @@ void sheet_add_facts(struct sheet *sheet, const struct trace *trace)
     free(facts.items);
 }
 
+int sheet_width(const struct sheet *sheet)
+{
+    int width = -SHEET_GAP;
+    for (size_t index = 0; index < sheet->column_count; index++)
+        if (!sheet->columns[index].hidden)
+            width += SHEET_GAP + MIN(sheet->columns[index].width, WIDEST_PADDING);
+    return width;
+}
+
 /* Prints nothing if every cell is blank. */
 static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out)
 {
@@ -105,6 +114,8 @@ static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out
     bool printed = false;
     for (size_t index = 0; index < sheet->column_count; index++) {
         const struct sheet_column *column = &sheet->columns[index];
+        if (column->hidden)
+            continue;
         const char *text = cells[index];
         int padding = MIN(column->width, WIDEST_PADDING) - (text ? text_width(text) : 0);
         padding = MAX(padding, 0);

@@ -8,13 +8,14 @@
 #include "viewer/query/facts.h"
 #include "viewer/query/query.h"
 
-#define SHEET_MAX_COLUMNS (COLUMN_COUNT + 2)
+#define SHEET_MAX_COLUMNS (COLUMN_COUNT + 20)
 #define SHEET_GAP 2
 
 struct sheet_column {
     char *title, *subtitle; /* either can be NULL */
     int width;              /* of its widest text */
     bool numeric;           /* aligned right, and never cut */
+    bool hidden;            /* from sheet_print() */
 };
 
 struct sheet_row {
@@ -49,6 +50,9 @@ void sheet_add_value(struct sheet *sheet, struct value value);
 
 /* Fills an empty sheet with the facts of a run, one a row. */
 void sheet_add_facts(struct sheet *sheet, const struct trace *trace);
+
+/* As printed. */
+int sheet_width(const struct sheet *sheet);
 
 void sheet_print(const struct sheet *sheet, FILE *out);
 

@@ -3,6 +3,8 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <wchar.h>
@@ -10,6 +12,18 @@
 #include "viewer/support/containers.h"
 
 #define NOT_UTF8 L'\x7f'
+
+/* Takes the place of libiberty's, which does not know %zu and then misreads the later arguments. */
+char *xasprintf(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0)
+        xmalloc_failed(strlen(format));
+    va_end(arguments);
+    return text;
+}
 
 /* Not mbrtowc: a trace is UTF-8 whatever the locale. */
 wchar_t text_next(const char **text)

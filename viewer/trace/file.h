@@ -28,7 +28,9 @@ struct trace_file {
     chunk_list chunks;
     _Atomic uint64_t damaged_bytes; /* in no whole chunk, or in an unreadable one */
 
+    /* If it is one of several files that are read as one trace: */
     bool renumbered;
+    uint64_t thread_count;
     renumbering sites, objects, regions, processes;
 };
 

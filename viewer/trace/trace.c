@@ -45,22 +45,43 @@ static void index_chunk(struct trace *trace, struct chunk *chunk, const struct c
     }
 }
 
+static bool has_table(const struct trace_file *file, enum ear_table table)
+{
+    for (size_t index = 0; index < file->chunks.count; index++)
+        if (file->chunks.items[index]->header.table == table)
+            return true;
+    return false;
+}
+
+/* Whether some file has the table, and so do all that recorded anything. */
+static bool all_have(const struct trace *trace, enum ear_table table)
+{
+    bool any = false;
+    for (size_t index = 0; index < trace->files.count; index++) {
+        const struct trace_file *file = trace->files.items[index];
+        if (has_table(file, table))
+            any = true;
+        else if (has_table(file, EAR_TABLE_SAMPLES) || has_table(file, EAR_TABLE_SUMMARY) ||
+                 has_table(file, EAR_TABLE_TOTALS))
+            return false;
+    }
+    return any;
+}
+
+/* The counts of just some files would pass for those of all, so then they are left out. */
 static void index_files(struct trace *trace)
 {
-    bool any_counted = false, any_only_sampled = false;
+    trace->counted = all_have(trace, EAR_TABLE_TOTALS);
+    trace->concluded = all_have(trace, EAR_TABLE_CONFLICTS);
     for (size_t number = 0; number < trace->files.count; number++) {
         const chunk_list *chunks = &trace->files.items[number]->chunks;
-        bool counted = false, sampled = false;
         for (size_t index = 0; index < chunks->count; index++) {
             uint16_t table = chunks->items[index]->header.table;
-            counted |= table == EAR_TABLE_TOTALS;
-            sampled |= table == EAR_TABLE_SAMPLES || table == EAR_TABLE_SUMMARY;
-            index_chunk(trace, chunks->items[index], index ? chunks->items[index - 1] : NULL);
+            bool comes_last = table >= EAR_TABLE_REUSE && table <= EAR_TABLE_FIRST_TOUCH;
+            if (table == EAR_TABLE_TOTALS ? trace->counted : trace->concluded || !comes_last)
+                index_chunk(trace, chunks->items[index], index ? chunks->items[index - 1] : NULL);
         }
-        any_counted |= counted;
-        any_only_sampled |= sampled && !counted;
     }
-    trace->counted = any_counted && !any_only_sampled;
     trace->samples += trace->summarized;
 }
 

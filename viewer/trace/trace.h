@@ -22,6 +22,7 @@ struct trace {
     uint64_t summarized;       /* those of the samples of which a merge kept only sums */
     column_set sample_columns; /* that any samples have */
     bool counted;              /* every file with samples has TOTALS */
+    bool concluded; /* and CONFLICTS, which with the tables from REUSE on comes at a normal end */
 
     /* Optional. Long scans call it on the caller's thread about every 20 ms, with the share that is
        done. Returning false sets `cancelled`. */

@@ -6,9 +6,6 @@
 
 #include "viewer/support/text.h"
 
-/* The value of a setting on which the files disagree. */
-#define MIXED "mixed"
-
 #define KEY_OF(...)                                                                                \
     key_of((const uint64_t[]){__VA_ARGS__}, ARRAY_SIZE(((const uint64_t[]){__VA_ARGS__})))
 #define TEXT(pointer) ((uintptr_t)(pointer))
@@ -109,8 +106,9 @@ static void add_processes(struct catalog *catalog, const struct catalog *part, r
 
 static bool adds_up(const char *setting)
 {
-    static const char *const names[] = {"duration_ns", "covered_ns", "unseen_ns", "lost",
-                                        "untimed"};
+    static const char *const names[] = {
+        "duration_ns",    "covered_ns",     "unseen_ns",     "lost",           "untimed",
+        "counted_events", "sampled_events", "counted_loads", "counted_stores", "throttled"};
     for (size_t index = 0; index < ARRAY_SIZE(names); index++)
         if (text_equal(setting, names[index]))
             return true;
@@ -127,7 +125,7 @@ static void add_setting(struct catalog *catalog, const struct setting *more)
              parse_number(more->text, &addend))
         setting->text = catalog_intern(catalog, xasprintf("%" PRIu64, sum + addend));
     else if (more->text && more->text != setting->text)
-        setting->text = catalog_intern(catalog, xstrdup(MIXED));
+        setting->text = catalog_intern(catalog, xstrdup(MIXED_SETTING));
 }
 
 void union_add(struct catalog_union *joined, const struct catalog *part, struct trace_file *file)
@@ -141,6 +139,7 @@ void union_add(struct catalog_union *joined, const struct catalog *part, struct 
     for (size_t index = 0; index < part->settings.entries.count; index++)
         add_setting(joined->catalog, part->settings.entries.items[index]);
     file->renumbered = true;
+    file->thread_count = part->thread_count;
 }
 
 void union_free(struct catalog_union *joined)
@@ -153,9 +152,11 @@ void union_free(struct catalog_union *joined)
 
 char *describe_unlikeness(const struct catalog *a, const struct catalog *b)
 {
+    /* Every trace describes its machine's cache, but only a model's figures are set by it. */
+    bool modelled = text_equal(catalog_setting(b, "engine"), "exact");
     static const char *const deciding[] = {"engine",      "event", "latency_unit",
-                                           "min_latency", "cache", "line_size"};
-    for (size_t index = 0; index < ARRAY_SIZE(deciding); index++) {
+                                           "min_latency", "line_size", "cache"};
+    for (size_t index = 0; index < ARRAY_SIZE(deciding) - !modelled; index++) {
         const char *first = catalog_setting(a, deciding[index]);
         const char *second = catalog_setting(b, deciding[index]);
         if (first && second && !text_equal(first, second))

@@ -6,6 +6,9 @@
 #include "viewer/support/numbering.h"
 #include "viewer/trace/catalog.h"
 
+/* The value of a setting on which the files disagree. */
+#define MIXED_SETTING "mixed"
+
 /* Set `catalog` in a zeroed union to start. */
 struct catalog_union {
     struct catalog *catalog;

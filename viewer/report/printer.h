@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Prints one table as text, CSV or JSON. Only text is held back, to find its widths. */
+#ifndef EARVIEW_REPORT_PRINTER_H
+#define EARVIEW_REPORT_PRINTER_H
+
+#include "viewer/report/options.h"
+#include "viewer/report/sheet.h"
+
+/* Set `format` and `out` in a zeroed printer, add the columns, then the values row by row. */
+struct printer {
+    enum format format;
+    FILE *out;
+    struct sheet sheet;
+    fact_list record; /* owns its texts */
+    size_t filled, rows;
+    size_t spare[SHEET_MAX_COLUMNS], spare_count;
+};
+
+/* Programs get the name. People get the title, or else the name, and the evidence if there is any.
+ */
+void printer_add_column(struct printer *printer, const char *name, const char *title,
+                        const char *evidence, bool numeric);
+
+/* With a result, its evidence; or else that of single samples. */
+void printer_add_known_column(struct printer *printer, const struct trace *trace,
+                              const struct result *result, enum column column);
+
+/* Names a column to leave out on a terminal that is too narrow; the first named goes first. */
+void printer_can_spare(struct printer *printer, const char *name);
+
+void printer_add(struct printer *printer, struct value value);
+
+/* Prints what is left, and frees the printer. */
+void printer_finish(struct printer *printer);
+
+#endif
