@@ -8,7 +8,7 @@ packages=(
     gcc g++ make binutils pkg-config libgmp-dev
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
     libdw-dev libpfm4-dev linux-perf strace
-    libmetis-dev gnuplot-nox
+    libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux xz-utils jq
     valgrind time clang libclang-rt-dev
     clang-format clang-tidy libomp-dev shellcheck

@@ -27,3 +27,16 @@ all: $(BUILD)/bin/ear-reorder
 $(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) $(call objects,viewer/support/text.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -liberty -lm -o $@
+
+STUDY_PROGRAMS := $(BUILD)/examples/compare $(BUILD)/examples/density
+CHECK_PROGRAMS += $(STUDY_PROGRAMS)
+$(STUDY_PROGRAMS): $(BUILD)/examples/%: $(BUILD)/obj/examples/spmv/study/%.o $(MARKET_OBJECTS) \
+    $(call objects,examples/spmv/csr.c)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lm -o $@
+
+STUDY_OUTPUT ?= $(BUILD)/study
+
+.PHONY: study
+study: all $(BUILD)/examples/spmv $(BUILD)/examples/spmv-plain $(STUDY_PROGRAMS)
+	@BUILD='$(abspath $(BUILD))' STUDY_OUTPUT='$(STUDY_OUTPUT)' examples/spmv/study/study.sh

@@ -5,6 +5,7 @@
 
 /* The input's order often suits the prefetcher and the branch predictor, so it gets a start. */
 static const double CLEARLY_FEWER = 0.8;
+enum { LONG_ROW = 32, STRETCH_ENTRIES = 4096 };
 
 int32_t *breadth_first_order(const struct pattern *by_row, const struct pattern *by_column)
 {
@@ -99,13 +100,38 @@ struct layout {
     enum column_rule columns;
 };
 
+/* Sorts short stretches of rows by length, so that the processor can predict where each row's loop
+   ends. A stretch stays within one thread and, if columns follow the rows, one audience. */
+static int32_t *even_out_lengths(const struct layout *layout, int32_t *order)
+{
+    int32_t rows = layout->by_row->rows, stretch = 0;
+    int32_t *length = new_indices(rows, 0), *stretch_of = new_indices(rows, 0);
+    for (int32_t i = 0, entries = 0; i < rows; i++) {
+        int32_t row = order[i], previous = order[MAX(i - 1, 0)];
+        if (entries >= STRETCH_ENTRIES || layout->thread_of[row] != layout->thread_of[previous] ||
+            (layout->columns == COLUMNS_SAME &&
+             layout->audience_of[row] != layout->audience_of[previous])) {
+            stretch++;
+            entries = 0;
+        }
+        stretch_of[row] = stretch;
+        length[row] = MIN(row_length(layout->by_row, row), LONG_ROW);
+        entries += length[row];
+    }
+    order =
+        sort_order(sort_order(order, rows, length, LONG_ROW + 1), rows, stretch_of, stretch + 1);
+    free(length);
+    free(stretch_of);
+    return order;
+}
+
 /* Takes over `order`, which decides among the rows of a thread. */
 static struct ordering lay_out(const struct layout *layout, int32_t *order)
 {
     int32_t rows = layout->by_row->rows, cols = layout->by_row->cols;
     if (layout->columns == COLUMNS_SAME)
         order = sort_order(order, rows, layout->audience_of, cols);
-    order = sort_order(order, rows, layout->thread_of, layout->threads);
+    order = even_out_lengths(layout, sort_order(order, rows, layout->thread_of, layout->threads));
     if (layout->columns == COLUMNS_SAME)
         return (struct ordering){order, copy_indices(order, rows)};
     if (layout->columns == COLUMNS_KEEP)

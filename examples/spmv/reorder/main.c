@@ -70,6 +70,8 @@ static void print_summary(const struct pattern *by_row, const struct pattern *by
         print_change("conflicts", after.at[i].threads, before.at[i].elements, after.at[i].elements);
     for (int i = 0; i < after.counts; i++)
         print_change("line conflicts", after.at[i].threads, before.at[i].lines, after.at[i].lines);
+    print_change("most entries", threads, busiest_thread(by_row, input.rows, threads),
+                 busiest_thread(by_row, ordering->rows, threads));
     ordering_free(&input);
 }
 

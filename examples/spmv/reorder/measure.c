@@ -101,6 +101,18 @@ struct conflict_table count_conflicts(const struct pattern *by_column,
     return table;
 }
 
+int32_t busiest_thread(const struct pattern *pattern, const int32_t *row_order, int32_t threads)
+{
+    int32_t most = 0;
+    for (int32_t thread = 0, i = 0; thread < threads; thread++) {
+        int32_t entries = 0;
+        for (int32_t end = first_row(thread + 1, threads, pattern->rows); i < end; i++)
+            entries += row_length(pattern, row_order[i]);
+        most = MAX(most, entries);
+    }
+    return most;
+}
+
 int64_t rough_misses(const struct pattern *pattern, const struct ordering *ordering)
 {
     int32_t *place = invert_order(ordering->cols, pattern->cols);

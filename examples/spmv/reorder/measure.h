@@ -34,6 +34,9 @@ struct conflict_table {
 struct conflict_table count_conflicts(const struct pattern *by_column,
                                       const struct ordering *ordering, int32_t threads);
 
+/* The entries of the thread that has most. */
+int32_t busiest_thread(const struct pattern *pattern, const int32_t *row_order, int32_t threads);
+
 /* Misses on x in a small direct-mapped cache: enough to tell a local order from a scattered one. */
 int64_t rough_misses(const struct pattern *pattern, const struct ordering *ordering);
 
