@@ -8,7 +8,7 @@
 #include "neighbours.h"
 #include "refine.h"
 
-enum { COARSE_ENOUGH = 400, FEWEST_CLUSTERS = 200, CHEAP_TO_REFINE = 200000 };
+enum { COARSE_ENOUGH = 400, FEWEST_CLUSTERS = 200, WORTH_THINNING = 200000 };
 enum { TRIES = 4, IMBALANCE_PER_MILLE = 20, REACH = 32 };
 
 /* METIS takes a graph, so nets become edges between their vertices. */
@@ -82,44 +82,38 @@ static void split_coarsest(const struct hypergraph *graph, int32_t target, int32
     free(edges.weight.items);
 }
 
-/* Where rows have little in common, a coarser copy is hardly smaller, and refining each costs as
-   much as refining the graph itself. */
-static bool worth_refining(const struct hypergraph *coarse, int32_t entries_above)
+static bool hardly_fewer(int32_t count, int32_t before)
 {
-    int32_t entries = entry_count(&coarse->nets_of);
-    return entries < CHEAP_TO_REFINE || entries < entries_above / 2;
+    return count >= before - before / 8;
 }
 
-/* `entries_above` is the size of the nearest finer copy that will be refined. */
-static void split_level(const struct hypergraph *graph, int32_t target, int32_t total,
-                        int32_t entries_above, bool *side)
+static void split_level(const struct hypergraph *graph, int32_t target, int32_t total, bool *side)
 {
-    int32_t vertices = vertex_count(graph);
+    int32_t vertices = vertex_count(graph), clusters = vertices;
     int32_t *cluster_of = new_indices(vertices, NONE);
-    int32_t clusters = vertices <= COARSE_ENOUGH
-                           ? vertices
-                           : cluster_vertices(graph, total / FEWEST_CLUSTERS, cluster_of);
-    /* Clustering also stalls when the clusters are as heavy as they may be. */
-    if (clusters >= vertices - vertices / 8) {
+    if (vertices > COARSE_ENOUGH)
+        clusters = cluster_vertices(graph, total / FEWEST_CLUSTERS, cluster_of);
+    if (hardly_fewer(clusters, vertices)) {
         free(cluster_of);
         split_coarsest(graph, target, total, side);
         return;
     }
-    bool refine = worth_refining(graph, entries_above);
     struct hypergraph coarse = hypergraph_map(graph, cluster_of, clusters);
+    /* Where rows have little in common, every level would cost as much as the first. */
+    int32_t entries = entry_count(&coarse.nets_of);
+    if (entries > WORTH_THINNING && hardly_fewer(entries, entry_count(&graph->nets_of)))
+        hypergraph_thin(&coarse);
     bool *cluster_side = XCNEWVEC(bool, (size_t)clusters);
-    split_level(&coarse, target, total, refine ? entry_count(&graph->nets_of) : entries_above,
-                cluster_side);
+    split_level(&coarse, target, total, cluster_side);
     hypergraph_free(&coarse);
     for (int32_t v = 0; v < vertices; v++)
         side[v] = cluster_side[cluster_of[v]];
     free(cluster_side);
     free(cluster_of);
-    if (refine)
-        refine_split(graph, target, side);
+    refine_split(graph, target, side);
 }
 
 void bisect(const struct hypergraph *graph, int32_t target, bool *side)
 {
-    split_level(graph, target, vertex_count(graph), INT32_MAX, side);
+    split_level(graph, target, vertex_count(graph), side);
 }

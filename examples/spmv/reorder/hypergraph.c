@@ -66,6 +66,27 @@ struct hypergraph hypergraph_map(const struct hypergraph *graph, const int32_t *
     return result;
 }
 
+void hypergraph_thin(struct hypergraph *graph)
+{
+    struct pattern *nets = &graph->vertices_of;
+    int32_t *weight = graph->net_weight, lightest = INT32_MAX, kept = 0, entries = 0;
+    for (int32_t net = 0; net < nets->rows; net++)
+        lightest = MIN(lightest, weight[net]);
+    for (int32_t net = 0; net < nets->rows; net++) {
+        if (weight[net] == lightest && scramble(net) % 2)
+            continue;
+        int32_t length = row_length(nets, net);
+        memmove(nets->index + entries, nets->index + nets->start[net],
+                (size_t)length * sizeof *nets->index);
+        weight[kept] = weight[net] == lightest ? 2 * lightest : weight[net];
+        nets->start[kept++] = entries;
+        entries += length;
+    }
+    nets->start[nets->rows = kept] = entries;
+    pattern_free(&graph->nets_of);
+    graph->nets_of = pattern_transpose(nets);
+}
+
 void hypergraph_free(struct hypergraph *graph)
 {
     pattern_free(&graph->nets_of);

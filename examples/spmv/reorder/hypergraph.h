@@ -26,6 +26,8 @@ static inline int32_t net_count(const struct hypergraph *graph)
    cut go, and equal nets merge. Of `graph` it needs only `vertices_of`; absent weights are 1. */
 struct hypergraph hypergraph_map(const struct hypergraph *graph, const int32_t *new_vertex,
                                  int32_t vertices);
+/* Drops half of the lightest nets at random, and doubles the weight of the other half. */
+void hypergraph_thin(struct hypergraph *graph);
 void hypergraph_free(struct hypergraph *graph);
 
 /* How strongly each net ties two of its vertices, as a score for neighbours_find(). */
