@@ -60,8 +60,7 @@ static bool add_samples(struct ear_queue *queue, uint32_t first, uint32_t end)
         samples[count] = *ear_queue_peek(queue, first + count);
     if (has_several_nodes)
         ear_find_nodes(samples, count);
-    if (!ear_run.engine->models_machine)
-        ear_flag_page_sizes(samples, count);
+    ear_flag_page_sizes(samples, count);
     for (uint32_t index = 0; index < count; index++)
         if (!add_to_batch(samples[index]))
             return false;

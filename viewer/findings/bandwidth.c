@@ -32,9 +32,8 @@ static int in_survey_order(const void *left, const void *right)
 
 /* Of the bytes that enter L1, the share that is new to all the caches. Code that works on a block
    at a time loads as much as a plain sweep does, but gets less far between two bursts. */
-static double fresh_share(visit_list *visits, double entering)
+static double fresh_share(const visit_list *visits, double entering)
 {
-    LIST_SORT(*visits, in_survey_order);
     number_list advances = {0};
     const uint64_t zero = (uint64_t)1 << 63;
     for (size_t index = 1, start = 0; index < visits->count; index++) {
@@ -67,7 +66,7 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
     struct flow flow = {0};
     visit_list visits = {0};
     number_list addresses = {0};
-    double entering = 0, sampled = 0, stored = 0;
+    double entering = 0, sampled = 0, stored = 0, missed = 0;
     FOR_EACH_IN (stream, object) {
         if (!is_streaming(stream, phase))
             continue;
@@ -75,16 +74,20 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
         if (!flow.leader || stream->totals.accesses > flow.leader->totals.accesses)
             flow.leader = stream;
         entering += stream->totals.accesses * each;
+        missed += (lines_from(stream, TIER_MEMORY, true) + lines_from(stream, TIER_MEMORY, false)) * LINE;
         stored += stream->totals.stores * each;
-        add_burst_addresses(&addresses, stream);
         for (size_t index = 0; index < stream->visit_count; index++) {
             LIST_ADD(visits, stream->visits[index]);
             sampled += stream->visits[index]->weight * each;
         }
     }
+    LIST_SORT(visits, in_survey_order);
+    for (size_t index = 0; index < visits.count; index++)
+        if (index == 0 || visits.items[index]->burst != visits.items[index - 1]->burst)
+            LIST_ADD(addresses, visits.items[index]->address);
     numbers_sort(&addresses);
     flow.footprint = footprint_of(&addresses, survey->machine.geometry.page);
-    double read = entering * fresh_share(&visits, sampled);
+    double read = survey->is_modelled ? missed : entering * fresh_share(&visits, sampled);
     flow.traffic = read + MIN(stored, read);
     free(addresses.items);
     free(visits.items);

@@ -140,13 +140,14 @@ static bool read_line(struct contended_line *line, struct survey *survey,
             sightings.bursts <= 2 * sightings.epochs * line->uses.count);
 }
 
-static void take_sampled_lines(struct survey *survey,
+static void take_sampled_lines(struct survey *survey, const struct numbering *taken,
                                void (*take)(void *context, const struct contended_line *line),
                                void *context)
 {
     struct numbering written = {0};
     for (size_t index = 0; index < survey->visits.count; index++)
-        if (survey->visits.items[index].is_store)
+        if (survey->visits.items[index].is_store &&
+            !numbering_has(taken, key_with(0, survey->visits.items[index].address / LINE)))
             number_of(&written, key_with(0, survey->visits.items[index].address / LINE));
     LIST(const struct visit *) visits = {0};
     for (size_t index = 0; index < survey->visits.count; index++)
@@ -167,9 +168,51 @@ static void take_sampled_lines(struct survey *survey,
     free(visits.items);
 }
 
+/* The counts do not tell whether plain accesses to the same bytes alternate, or follow one another
+   in long turns under a lock. Those lines are left to the samples. */
+static bool read_counted_line(struct contended_line *line, struct survey *survey,
+                              const struct contention *rows, size_t count)
+{
+    bool is_settled = !rows[0].overlapping;
+    line->address = rows[0].place.address;
+    line->epochs = (double)rows[0].epochs;
+    line->uses.count = 0;
+    for (const struct contention *row = rows; row < rows + count; row++) {
+        struct stream *stream = survey_stream(survey, &row->place);
+        if (!stream)
+            continue;
+        is_settled |= stream_has_flag(stream, EAR_SITE_ATOMIC);
+        LIST_ADD(line->uses, (struct line_use){stream, (uint32_t)row->place.thread, row->store,
+                                               row->bytes, (double)row->accesses * line->epochs});
+    }
+    return is_settled;
+}
+
+static void take_counted_lines(struct survey *survey, struct numbering *taken,
+                               void (*take)(void *context, const struct contended_line *line),
+                               void *context)
+{
+    contention_list rows = find_contention(survey->trace, survey->scope);
+    struct contended_line line = {0};
+    for (size_t first = 0, end = 0; first < rows.count; first = end) {
+        while (end < rows.count && rows.items[end].place.address == rows.items[first].place.address)
+            end++;
+        if (!read_counted_line(&line, survey, rows.items + first, end - first))
+            continue;
+        number_of(taken, key_with(0, line.address / LINE));
+        take(context, &line);
+    }
+    free(line.uses.items);
+    free(rows.items);
+}
+
 void for_each_contended_line(struct survey *survey,
                              void (*take)(void *context, const struct contended_line *line),
                              void *context)
 {
-    take_sampled_lines(survey, take, context);
+    struct numbering taken = {0};
+    if (table_answers(survey->trace, EAR_TABLE_CONTENTION, survey->scope, 0))
+        take_counted_lines(survey, &taken, take, context);
+    take_sampled_lines(survey, &taken, take, context);
+    numbering_free(&taken);
 }

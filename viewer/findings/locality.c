@@ -2,6 +2,7 @@
 /* scattered, strided, set-conflict and tlb: accesses in an order that caches or TLBs serve badly.
  */
 #include <inttypes.h>
+#include <math.h>
 
 #include "viewer/findings/detector.h"
 #include "viewer/support/text.h"
@@ -276,6 +277,8 @@ static double pages_in_use(const struct survey *survey, const struct stream *str
 static double walk_share(const struct survey *survey, const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
+    if (survey->is_modelled)
+        return fmax(TOTAL(&stream->totals, PAGE_WALKS), 0) / MAX(stream->totals.accesses, 1);
     if (survey->trace->sample_columns & COLUMN(TLB))
         return pattern->walked;
     double entries = (double)survey->machine.geometry.stores[EAR_STLB].size;

@@ -23,7 +23,7 @@ static bool starts_burst(const struct stream *stream, size_t index)
     return index == 0 || stream->visits[index]->burst != stream->visits[index - 1]->burst;
 }
 
-void add_burst_addresses(number_list *addresses, const struct stream *stream)
+static void add_burst_addresses(number_list *addresses, const struct stream *stream)
 {
     for (size_t index = 0; index < stream->visit_count; index++)
         if (starts_burst(stream, index))

@@ -33,7 +33,4 @@ struct pattern {
 
 struct pattern pattern_of(const struct survey *survey, const struct stream *stream);
 
-/* Adds one address from each of the stream's bursts. */
-void add_burst_addresses(number_list *addresses, const struct stream *stream);
-
 #endif

@@ -95,6 +95,13 @@ static bool is_common(const struct stream *stream)
     return pattern->footprint > 4 * LINE && pattern->reach > 0.75 * pattern->footprint;
 }
 
+/* Tasks that work through a block in turn hand each of its lines over once. */
+static bool is_sweep(const struct stream *stream)
+{
+    const struct pattern *pattern = &stream->pattern;
+    return !stream_has_flag(stream, EAR_SITE_ATOMIC) && pattern->stride > 0 && pattern->reach > 16 * LINE;
+}
+
 static void take_line(void *context, const struct contended_line *line)
 {
     struct contests *contests = context;
@@ -108,6 +115,8 @@ static void take_line(void *context, const struct contended_line *line)
             use->bytes & summary.truly_shared || (line->is_thin && is_common(use->stream));
         /* If all that is written is truly shared, that is the one thing to fix. */
         if (!is_true && !(summary.written & ~summary.truly_shared))
+            continue;
+        if (is_true && is_sweep(use->stream))
             continue;
         struct contest *contest =
             &contests->of_kind[is_true][use->stream - contests->survey->streams.items];
@@ -144,15 +153,16 @@ static void take_interleaving(struct contests *contests)
 static double contest_cost(const struct survey *survey, const struct stream *stream,
                            const struct contest *contest)
 {
-    double share = contest->accesses / MAX(stream->totals.accesses, 1);
+    double accesses = MIN(contest->accesses, stream->totals.accesses);
+    double share = accesses / MAX(stream->totals.accesses, 1);
     if (share < CONTENDED_SHARE)
         return 0;
     double transfers =
-        contest->accesses / (stream_has_flag(stream, EAR_SITE_ATOMIC) ? 1 : ACCESSES_PER_TRANSFER);
+        accesses / (stream_has_flag(stream, EAR_SITE_ATOMIC) ? 1 : ACCESSES_PER_TRANSFER);
     double assumed = contest->run ? contest->accesses * stream->pattern.size /
                                         (double)contest->run * tier_line_time[TIER_MEMORY]
                                   : transfers * LINE_TRANSFER_NS;
-    return MAX(assumed, stream_wait(survey, stream) * MIN(share, 1));
+    return MAX(assumed, stream_wait(survey, stream) * share);
 }
 
 static char *describe_meeting(const struct contest *contest, bool is_true)
@@ -242,7 +252,7 @@ static void report_object(struct findings *findings, const struct survey *survey
         double cost = contest_cost(survey, stream, contest);
         if (cost <= 0)
             continue;
-        accesses += contest->accesses;
+        accesses += MIN(contest->accesses, stream->totals.accesses);
         cost = MAX(cost * MIN(MOST_ASSUMED * stream->phase->work / total, 1),
                    MIN(cost, stream_wait(survey, stream)));
         suspects_add(&suspects, survey, stream, cost);
