@@ -59,7 +59,7 @@ struct ear_engine {
     void (*select)(struct ear_thread *thread, const struct ear_selection *selection);
     /* A slot's countdown has run out, with `units` ready to run, in a region or not. */
     struct ear_grant (*grant)(struct ear_thread *thread, unsigned slot, int64_t units);
-    /* Under wants_every_unit the token can be 0. */
+    /* Under wants_every_unit the token can be 0. With a token it is called outside regions too. */
     void (*access)(struct ear_thread *thread, uint32_t token, const struct ear_access *access);
     /* A unit spent this long in a call that ran no instrumented code. Returns the time that this
        stands for in the whole run. Null if the engine cannot tell. */

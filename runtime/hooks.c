@@ -61,7 +61,7 @@ static void report_lanes(struct ear_thread *thread, uint32_t token, struct ear_a
 static void report_access(struct ear_thread *thread, const struct ear_hook_frame *frame)
 {
     uint32_t token = ear_state()->unit;
-    bool is_sampled = (token || ear_state()->wants_every_unit) && thread->regions.current;
+    bool is_sampled = token || (ear_state()->wants_every_unit && thread->regions.current);
     if (!is_sampled && !ear_state()->log_end)
         return;
     const struct ear_hook_note *note = frame->return_address;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Only /proc/self/smaps tells an unprivileged process, and reading it walks the page tables. So it
-   is read only when slow samples need it, and seldom. */
+   is read seldom, and only if the machine has huge pages in use. */
 #include "runtime/page_sizes.h"
 
 #include <stdlib.h>
@@ -10,13 +10,11 @@
 #include "runtime/run.h"
 #include "runtime/text_file.h"
 
-#define SLOW_NS 20
 #define MOST_MAPPINGS 1024
 #define SMALLEST_MAPPING (4u << 20)
 /* A reading is renewed no sooner than this, nor than so many times what the last one took. */
-#define SHORTEST_REST_MS 200
-#define STALE_MS 2000
-#define REST_RATIO 300
+#define SHORTEST_REST_MS 50
+#define REST_RATIO 500
 /* More memory than this on small pages would hold the recorder up. */
 #define LARGEST_WALK_KIB (2u << 20)
 
@@ -91,28 +89,19 @@ static const struct mapping *mapping_at(uint64_t address)
     return found && found->resident + found->huge > 0 ? found : NULL;
 }
 
-static bool is_slow(const struct ear_sample *sample)
-{
-    return sample->tlb == EAR_TLB_WALK ||
-           sample->latency > (int64_t)(ear_run.ticks_per_ms * SLOW_NS / 1000000);
-}
-
 void ear_flag_page_sizes(struct ear_sample *samples, size_t count)
 {
-    size_t slow = 0, unknown = 0;
-    for (size_t index = 0; index < count; index++) {
-        slow += is_slow(&samples[index]);
-        unknown += is_slow(&samples[index]) && !mapping_at(samples[index].address);
-    }
-    if (slow <= count / 16)
+    /* By the end of the run, the memory may be gone. */
+    if (!ear_is_tracing())
         return;
     uint64_t age = ear_ticks() - read_ticks;
-    uint64_t rest_ms = unknown > slow / 2 ? SHORTEST_REST_MS : STALE_MS;
-    if (age > rest_ticks && age > rest_ms * ear_run.ticks_per_ms && ear_is_tracing())
+    if (age > rest_ticks && age > SHORTEST_REST_MS * ear_run.ticks_per_ms)
         read_mappings();
 
+    const struct mapping *mapping = NULL;
     for (struct ear_sample *sample = samples; sample < samples + count; sample++) {
-        const struct mapping *mapping = is_slow(sample) ? mapping_at(sample->address) : NULL;
+        if (!mapping || compare_with_mapping(&sample->address, mapping) != 0)
+            mapping = mapping_at(sample->address);
         if (mapping)
             sample->flags |= mapping->huge > mapping->resident / 4 ? EAR_SAMPLE_HUGE_PAGE
                                                                    : EAR_SAMPLE_SMALL_PAGE;

@@ -5,7 +5,7 @@
 
 #include "runtime/trace/samples.h"
 
-/* Flags those of the samples that were slow enough for it to matter, as far as it is known. */
+/* Flags the samples in large mappings, as far as it is known. */
 void ear_flag_page_sizes(struct ear_sample *samples, size_t count);
 
 #endif

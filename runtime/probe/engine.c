@@ -2,6 +2,7 @@
 /* The probe engine: in short bursts, each access is preceded by a timed read of its address. */
 #include "runtime/definitions.h"
 #include "runtime/message.h"
+#include "runtime/probe/glimpse.h"
 #include "runtime/probe/schedule.h"
 #include "runtime/probe/timer.h"
 #include "runtime/run.h"
@@ -24,6 +25,7 @@ struct probe_thread {
     int64_t paused_countdown[EAR_SLOTS];
     struct probe_schedule schedule;
     struct probe_timer timer;
+    struct probe_glimpses glimpses;
     uint64_t recorded_burst, core_ticks;
     uint16_t core;
     struct recent_line {
@@ -70,6 +72,8 @@ static void select_accesses(struct ear_thread *thread, const struct ear_selectio
         probe_schedule_restart(&probe->schedule, selection->period);
     for (unsigned slot = 0; (restarts || probe->is_paused) && slot < EAR_SLOTS; slot++)
         state->countdown[slot] = restarts ? 0 : probe->paused_countdown[slot];
+    if (probe->is_paused)
+        state->unit = 0;
     probe->is_paused = false;
 }
 
@@ -79,8 +83,9 @@ static void pause_schedule(struct probe_thread *probe, unsigned asking)
     struct ear_state *state = ear_state();
     for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
         probe->paused_countdown[slot] = slot == asking ? 0 : state->countdown[slot];
-        state->countdown[slot] = EAR_NEVER;
+        state->countdown[slot] = probe_glimpse_interval(&probe->glimpses, slot);
     }
+    probe->glimpses.watching = 1u << asking;
     probe_give_up_stratum(&probe->schedule.slots[asking]);
     probe->is_paused = true;
 }
@@ -93,7 +98,7 @@ static struct ear_grant grant(struct ear_thread *thread, unsigned slot, int64_t 
     if (!probe->selection && !probe->is_paused &&
         (!probe->schedule.spacing || ++probe->grants_outside > GRANTS_BEFORE_PAUSE))
         pause_schedule(probe, slot);
-    return probe->is_paused ? (struct ear_grant){EAR_NEVER, 0}
+    return probe->is_paused ? probe_glimpse_grant(&probe->glimpses, slot)
                             : probe_schedule_grant(&probe->schedule, slot, units);
 }
 
@@ -189,6 +194,11 @@ static void probe_bulk(struct ear_thread *thread, struct pending pending)
 static void probe_access(struct ear_thread *thread, uint32_t token, const struct ear_access *access)
 {
     unsigned index = probe_token_slot(token);
+    if (!thread->regions.current) {
+        if (probe_of(thread)->is_paused)
+            probe_glimpse(thread, &probe_of(thread)->glimpses, index, access);
+        return;
+    }
     struct probe_slot *slot = &probe_of(thread)->schedule.slots[index];
     struct pending pending = {*access, slot, token ? probe_token_weight(token) : 1,
                               ((uint64_t)slot->burst + 1) * EAR_SLOTS + index,

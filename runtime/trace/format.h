@@ -184,7 +184,7 @@ enum ear_sample_flag {
     EAR_SAMPLE_STORE = 1,
     EAR_SAMPLE_UNTIMED = 2,     /* it counts as an access, but its LATENCY means nothing */
     EAR_SAMPLE_BURST_START = 4, /* the first sample of a burst of nearby accesses */
-    /* What most of its mapping is made of. Only slow accesses are looked up. */
+    /* What most of its mapping is made of. Neither: not known. */
     EAR_SAMPLE_SMALL_PAGE = 8,
     EAR_SAMPLE_HUGE_PAGE = 16
 };

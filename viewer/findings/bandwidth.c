@@ -15,7 +15,7 @@ struct flow {
     double footprint, traffic; /* bytes; the traffic is that to and from memory */
 };
 
-typedef LIST(const struct visit *) visit_list;
+typedef LIST(struct visit *) visit_list;
 
 static bool is_streaming(const struct stream *stream, const struct phase *phase)
 {
@@ -65,7 +65,6 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
 {
     struct flow flow = {0};
     visit_list visits = {0};
-    number_list addresses = {0};
     double entering = 0, sampled = 0, stored = 0, missed = 0;
     FOR_EACH_IN (stream, object) {
         if (!is_streaming(stream, phase))
@@ -82,14 +81,9 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
         }
     }
     LIST_SORT(visits, in_survey_order);
-    for (size_t index = 0; index < visits.count; index++)
-        if (index == 0 || visits.items[index]->burst != visits.items[index - 1]->burst)
-            LIST_ADD(addresses, visits.items[index]->address);
-    numbers_sort(&addresses);
-    flow.footprint = footprint_of(&addresses, survey->machine.geometry.page);
+    flow.footprint = footprint_of(visits.items, visits.count, survey->machine.geometry.page);
     double read = survey->is_modelled ? missed : entering * fresh_share(&visits, sampled);
     flow.traffic = read + MIN(stored, read);
-    free(addresses.items);
     free(visits.items);
     return flow;
 }

@@ -12,8 +12,9 @@ void numbers_sort(number_list *numbers);
 /* Of sorted numbers; 0 if there are none. */
 uint64_t numbers_quantile(const number_list *numbers, double share);
 
-/* The bytes in the granules (lines or pages) that are touched. The addresses are sorted, and drawn
-   independently: one from each burst. */
-double footprint_of(const number_list *addresses, uint64_t granule);
+struct visit;
+
+/* The bytes in the granules (lines or pages) that are touched. A burst's visits are together. */
+double footprint_of(struct visit *const *visits, size_t count, uint64_t granule);
 
 #endif

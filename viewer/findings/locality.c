@@ -215,10 +215,13 @@ static void describe_stride_conflict(struct finding *finding, const struct surve
     free(latency);
 }
 
-static bool is_aliased(const struct stream *stream)
+/* A line that is used whole at once loses nothing by being evicted. */
+static bool is_aliased(const struct survey *survey, const struct stream *stream)
 {
-    return stream->pattern.motion == MOTION_SEQUENTIAL && stream->pattern.crowded > 0.5 &&
-           stream->pattern.size <= LINE / 2.0 && stream->pattern.stride > 0;
+    const struct pattern *pattern = &stream->pattern;
+    bool comes_back = pattern->motion == MOTION_SEQUENTIAL ? pattern->stride > 0 : pattern->new_lines < 0.75;
+    return pattern->crowded > 0.5 && pattern->size <= LINE / 2.0 && pattern->footprint > 0 &&
+           comes_back && stride_conflict_cost(survey, stream) <= 0;
 }
 
 /* More arrays or rows than a set has ways, walked in step at the same offset in their pages. */
@@ -227,7 +230,7 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
 {
     struct suspects suspects = {0};
     FOR_EACH_STREAM (stream, survey)
-        if (stream->phase == phase && is_aliased(stream))
+        if (stream->phase == phase && is_aliased(survey, stream))
             suspects_add(&suspects, survey, stream,
                          stream->totals.accesses * stream->pattern.crowded *
                              tier_line_time[TIER_L2]);
@@ -283,9 +286,9 @@ static double walk_share(const struct survey *survey, const struct stream *strea
         return pattern->walked;
     double entries = (double)survey->machine.geometry.stores[EAR_STLB].size;
     double pages = pages_in_use(survey, stream);
-    if (pages < 2 * entries || stream_latency(survey, stream) < tier_latency[TIER_L2])
+    if (pages < 2 * entries || (pattern->motion == MOTION_SCATTERED && stream_latency(survey, stream) < tier_latency[TIER_L2]))
         return 0;
-    return (1 - entries / pages) * pattern->new_lines * (pattern->far > 0 ? pattern->far : 1);
+    return (1 - entries / pages) * pattern->new_lines * (pattern->motion == MOTION_SCATTERED && survey->has_bursts ? pattern->far : 1);
 }
 
 static double possible_tlb_cost(const struct survey *survey, const struct stream *stream)
@@ -295,8 +298,9 @@ static double possible_tlb_cost(const struct survey *survey, const struct stream
         (stream->pattern.motion == MOTION_STRIDED && leads_rows(survey, stream)))
         return 0;
     double latency = stream_latency(survey, stream);
-    if (latency <= 0)
-        return stream->totals.accesses * share * PAGE_WALK_NS / stream->overlap;
+    /* A prefetcher can hide a stride's page walks from the probe, but they take its time. */
+    if (latency <= 0 || (stream->pattern.motion == MOTION_STRIDED && !survey->is_modelled))
+        return MIN(stream->totals.accesses * share * PAGE_WALK_NS / stream->overlap, stream->phase->work / 2);
     return stream_wait(survey, stream) * MIN(share * PAGE_WALK_NS / latency, 0.5);
 }
 

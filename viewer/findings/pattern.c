@@ -10,8 +10,8 @@
 #define SCATTERED 0.3
 /* A step that recurs this often is one of a few strides, which a prefetcher can follow. */
 #define RECURRING 0.05
-/* How far back in a burst the same instruction is looked for. */
-#define WIDEST_UNROLLING 32
+/* A walk at so many different offsets is one over columns. */
+#define COLUMNS 4
 
 static uint64_t magnitude(uint64_t step)
 {
@@ -23,18 +23,22 @@ static bool starts_burst(const struct stream *stream, size_t index)
     return index == 0 || stream->visits[index]->burst != stream->visits[index - 1]->burst;
 }
 
-static void add_burst_addresses(number_list *addresses, const struct stream *stream)
-{
-    for (size_t index = 0; index < stream->visit_count; index++)
-        if (starts_burst(stream, index))
-            LIST_ADD(*addresses, stream->visits[index]->address);
-}
-
 struct steps {
     double count;
     uint64_t commonest;
+    uint64_t way_back; /* the median of those against its direction; 0: none */
     double common, near, far; /* shares */
 };
+
+/* Of sorted steps, the median length of those that fall, or of those that rise. */
+static uint64_t median_step(const number_list *steps, bool falls)
+{
+    size_t rising = 0;
+    while (rising < steps->count && (int64_t)steps->items[rising] >= 0)
+        rising++;
+    size_t first = falls ? rising : 0, end = falls ? steps->count : rising;
+    return first < end ? magnitude(steps->items[(first + end) / 2]) : 0;
+}
 
 /* From each access to the next in its burst; with `by_instruction`, to the next of the same one. */
 static struct steps find_steps(const struct survey *survey, const struct stream *stream,
@@ -43,7 +47,7 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
     number_list all = {0};
     for (size_t index = 1; index < stream->visit_count; index++) {
         const struct visit *visit = stream->visits[index];
-        for (size_t back = 1; back <= MIN(index, WIDEST_UNROLLING); back++) {
+        for (size_t back = 1; back <= index; back++) {
             const struct visit *earlier = stream->visits[index - back];
             if (earlier->burst != visit->burst)
                 break;
@@ -55,6 +59,7 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
     }
     numbers_sort(&all);
 
+    bool falls = false;
     struct steps steps = {.count = (double)all.count};
     for (size_t first = 0, end = 0; first < all.count; first = end) {
         while (end < all.count && all.items[end] == all.items[first])
@@ -64,11 +69,13 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
         if (share > steps.common) {
             steps.common = share;
             steps.commonest = length;
+            falls = length != all.items[first];
         }
         steps.near += length < LINE ? share : 0;
         if ((double)length > cache_size(&survey->machine, TIER_L2) / 8 && share < RECURRING)
             steps.far += share;
     }
+    steps.way_back = median_step(&all, !falls);
     free(all.items);
     return steps;
 }
@@ -79,13 +86,16 @@ static void classify_by_steps(struct pattern *pattern, const struct survey *surv
     struct steps steps = find_steps(survey, stream, false);
     struct steps own = find_steps(survey, stream, true);
     if (own.count < FEWEST_STEPS)
+        own = steps;
+    if (steps.count < FEWEST_STEPS)
         return;
     if (steps.common < REGULAR)
         steps = own;
     pattern->far = own.far;
     if (steps.common >= REGULAR) {
         pattern->stride = steps.commonest;
-        pattern->run = steps.count / (steps.count * (1 - steps.common) + 0.5);
+        pattern->run = steps.way_back && pattern->stride ? (double)steps.way_back / (double)pattern->stride + 1
+                                      : steps.count / (steps.count * (1 - steps.common) + 0.5);
     }
     if (pattern->stride >= LINE && (double)pattern->stride > pattern->size)
         pattern->motion = MOTION_STRIDED;
@@ -155,40 +165,31 @@ static struct stream busiest_part(const struct stream *stream)
     return part;
 }
 
-static void measure_walk(struct pattern *pattern, const number_list *addresses)
+static void measure_walk(struct pattern *pattern, const struct stream *part)
 {
-    uint64_t span = numbers_quantile(addresses, 1) - numbers_quantile(addresses, 0);
-    uint64_t rows = span / pattern->stride + 1;
+    struct range span = {UINT64_MAX, 0};
+    struct numbering offsets = {0};
+    for (size_t index = 0; index < part->visit_count; index++) {
+        uint64_t address = part->visits[index]->address;
+        span = (struct range){MIN(span.first, address), MAX(span.last, address)};
+        if (offsets.count < COLUMNS)
+            number_of(&offsets, key_with(0, address % pattern->stride));
+    }
+    uint64_t rows = (span.last - span.first) / pattern->stride + 1;
     pattern->run = pattern->run > 0 ? MIN(pattern->run, (double)rows) : (double)rows;
-
-    number_list offsets = {0};
-    for (size_t index = 0; index < addresses->count; index++)
-        LIST_ADD(offsets, addresses->items[index] % pattern->stride);
-    numbers_sort(&offsets);
-    size_t different = 0;
-    for (size_t index = 1; index < offsets.count; index++)
-        different += offsets.items[index] != offsets.items[index - 1];
-    pattern->has_columns = different >= 3;
-    free(offsets.items);
+    pattern->has_columns = offsets.count == COLUMNS;
+    numbering_free(&offsets);
 }
 
 static void measure_footprints(struct pattern *pattern, const struct survey *survey,
                                const struct stream *stream)
 {
-    number_list addresses = {0};
-    add_burst_addresses(&addresses, stream);
-    numbers_sort(&addresses);
-    pattern->footprint = footprint_of(&addresses, LINE);
-
     struct stream part = busiest_part(stream);
-    addresses.count = 0;
-    add_burst_addresses(&addresses, &part);
-    numbers_sort(&addresses);
-    pattern->reach = footprint_of(&addresses, LINE);
-    pattern->page_reach = footprint_of(&addresses, survey->machine.geometry.page);
+    pattern->footprint = footprint_of(stream->visits, stream->visit_count, LINE);
+    pattern->reach = footprint_of(part.visits, part.visit_count, LINE);
+    pattern->page_reach = footprint_of(part.visits, part.visit_count, survey->machine.geometry.page);
     if (pattern->motion == MOTION_STRIDED && pattern->stride)
-        measure_walk(pattern, &addresses);
-    free(addresses.items);
+        measure_walk(pattern, &part);
 }
 
 struct pattern pattern_of(const struct survey *survey, const struct stream *stream)
