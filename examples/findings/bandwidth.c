@@ -2,7 +2,7 @@
 /* Every step sweeps an array that no cache holds. Fixed, a block takes all its steps at once. */
 #include "example.h"
 
-#define STEPS 64
+#define STEPS REPEATS(32)
 #define BLOCK 8192
 
 static void relax(double *values)

@@ -12,6 +12,12 @@
 
 #define MIB ((size_t)1 << 20)
 
+/* -DSHORTEN=20 makes fewer repeats, as suits EAR_ENGINE=exact. */
+#ifndef SHORTEN
+#define SHORTEN 1
+#endif
+#define REPEATS(count) ((count) / SHORTEN > 3 ? (count) / SHORTEN : 3)
+
 /* Aligned for huge pages, and not touched yet. */
 static inline void *allocate(size_t bytes)
 {

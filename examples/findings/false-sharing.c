@@ -3,7 +3,7 @@
 #include "example.h"
 
 #define MOST_THREADS 1024
-#define ITEMS 40000000
+#define ITEMS REPEATS(40000000)
 
 struct tally {
 #ifdef FIXED

@@ -3,7 +3,7 @@
    changes nothing. */
 #include "example.h"
 
-#define SWEEPS 20
+#define SWEEPS REPEATS(20)
 
 int main(void)
 {

@@ -3,7 +3,7 @@
 #include "example.h"
 
 #define BODIES 3000
-#define STEPS 100
+#define STEPS REPEATS(100)
 
 static double position[BODIES], force[BODIES];
 

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #define CELLS ((size_t)1 << 23)
-#define SWEEPS 12
+#define SWEEPS REPEATS(12)
 
 int main(void)
 {

@@ -4,7 +4,7 @@
 
 #define ROWS 64
 #define COLUMNS 1024
-#define SWEEPS 10000
+#define SWEEPS REPEATS(10000)
 #ifdef FIXED
 #define PADDING 16
 #else

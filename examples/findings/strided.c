@@ -4,7 +4,7 @@
 
 #define ROWS 3000
 #define COLUMNS 1001
-#define SWEEPS 100
+#define SWEEPS REPEATS(100)
 
 int main(void)
 {

@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 
 #define ENTRIES ((size_t)1 << 26)
-#define LOOKUPS 3000000
+#define LOOKUPS REPEATS(3000000)
 #define CHAINS 64
 
 int main(void)

@@ -3,7 +3,7 @@
 #include "example.h"
 
 #define BINS 16
-#define ITEMS 40000000
+#define ITEMS REPEATS(40000000)
 
 static long histogram[BINS];
 

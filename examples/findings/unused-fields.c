@@ -3,7 +3,7 @@
 #include "example.h"
 
 #define COUNT 1000000
-#define SWEEPS 300
+#define SWEEPS REPEATS(300)
 
 struct particle {
     double position[3], velocity[3], charge;

@@ -140,6 +140,9 @@ static void probe_one(struct ear_thread *thread, const struct pending *pending)
     const struct ear_access *access = &pending->access;
     bool is_store = access->site->flags & EAR_SITE_STORE;
     uint8_t new_lines = count_new_lines(probe, pending->burst, access->address, access->size);
+    /* A lead-in parts two bursts, even with nothing skipped between them. */
+    if (!pending->weight && pending->burst == probe->recorded_burst)
+        probe->recorded_burst = 0;
     if (!pending->weight || !ear_event_takes(probe->selection->event, is_store))
         return;
     uint64_t factor = thin(probe, pending->slot->accesses++);

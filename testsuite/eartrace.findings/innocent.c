@@ -12,7 +12,7 @@ static double padded_counters(void)
         _Alignas(64) volatile long count;
     } counters[THREADS];
 #pragma omp parallel for
-    for (long item = 0; item < 60000000; item++)
+    for (long item = 0; item < REPEATS(60000000); item++)
         counters[omp_get_thread_num()].count++;
     return (double)counters[0].count;
 }
@@ -22,7 +22,7 @@ static double read_only_sharing(void)
     static long weights[8] = {1, 2, 3, 4, 5, 6, 7, 8};
     long sum = 0;
 #pragma omp parallel for reduction(+ : sum)
-    for (long item = 0; item < 100000000; item++) {
+    for (long item = 0; item < REPEATS(100000000); item++) {
         sum += weights[item % 8];
         __asm__ volatile("" : : "r"(weights) : "memory");
     }
@@ -35,7 +35,7 @@ static double turns_across_barrier(void)
 #pragma omp parallel
     for (int round = 0; round < 24; round++) {
         if (round % omp_get_num_threads() == omp_get_thread_num())
-            for (long item = 0; item < 1000000; item++)
+            for (long item = 0; item < REPEATS(1000000); item++)
                 slots[omp_get_thread_num()] += slots[0] % 2;
 #pragma omp barrier
     }
@@ -48,7 +48,7 @@ static double turns_under_lock(void)
 #pragma omp parallel
     for (int round = 0; round < 4; round++) {
 #pragma omp critical
-        for (long item = 0; item < 4000000; item++)
+        for (long item = 0; item < REPEATS(4000000); item++)
             total += item;
 #pragma omp barrier
     }
@@ -59,7 +59,7 @@ static double chunk_edge(void)
 {
     static double values[1003];
 #pragma omp parallel
-    for (int round = 0; round < 200000; round++) {
+    for (int round = 0; round < REPEATS(200000); round++) {
 #pragma omp for schedule(static) nowait
         for (int index = 0; index < 1003; index++)
             values[index] += 1;
@@ -83,7 +83,7 @@ static double small_hot_table(void)
 {
     double *table = filled(4096), sum = 0;
 #pragma omp parallel for reduction(+ : sum)
-    for (uint64_t item = 0; item < 100000000; item++)
+    for (uint64_t item = 0; item < REPEATS(100000000); item++)
         sum += table[scramble(item) % 4096];
     return sum;
 }
@@ -93,7 +93,7 @@ static double stream_in_cache(void)
     size_t count = 2 * MIB / sizeof(double);
     double *from = filled(count), *to = filled(count);
 #pragma omp parallel
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < REPEATS(1500); round++) {
 #pragma omp for simd nowait
         for (size_t index = 0; index < count; index++)
             to[index] += 3 * from[index];
@@ -119,7 +119,7 @@ static double all_fields(void)
         double x, y, z, w, vx, vy, vz, vw;
     } bodies[60000];
 #pragma omp parallel
-    for (int round = 0; round < 1000; round++) {
+    for (int round = 0; round < REPEATS(1000); round++) {
 #pragma omp for nowait
         for (int index = 0; index < 60000; index++) {
             struct body *body = &bodies[index];
@@ -138,7 +138,7 @@ static double tiled_transpose(void)
     enum { SIDE = 720, TILE = 24 };
     double *from = filled(SIDE * SIDE), *to = filled(SIDE * SIDE);
 #pragma omp parallel
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < REPEATS(300); round++) {
 #pragma omp for nowait collapse(2)
         for (int top = 0; top < SIDE; top += TILE)
             for (int left = 0; left < SIDE; left += TILE)

@@ -73,7 +73,8 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
         if (!flow.leader || stream->totals.accesses > flow.leader->totals.accesses)
             flow.leader = stream;
         entering += stream->totals.accesses * each;
-        missed += (lines_from(stream, TIER_MEMORY, true) + lines_from(stream, TIER_MEMORY, false)) * LINE;
+        missed +=
+            (lines_from(stream, TIER_MEMORY, true) + lines_from(stream, TIER_MEMORY, false)) * LINE;
         stored += stream->totals.stores * each;
         for (size_t index = 0; index < stream->visit_count; index++) {
             LIST_ADD(visits, stream->visits[index]);

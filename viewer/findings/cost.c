@@ -185,6 +185,14 @@ void time_phases(struct survey *survey)
         stream->phase->waits += unbounded_wait(survey, stream);
 }
 
+void lengthen_phase(struct survey *survey, struct phase *phase, double cost)
+{
+    double longer = phase->work > 0 ? phase->longest * cost / phase->work : 0;
+    phase->work += cost;
+    phase->longest += longer;
+    survey->wall += longer;
+}
+
 double wall_share(const struct survey *survey, const struct phase *phase, double cost)
 {
     if (phase->work <= 0 || survey->wall <= 0)

@@ -11,6 +11,8 @@
 /* Fills in the phases' times, and the survey's. */
 void time_phases(struct survey *survey);
 
+void lengthen_phase(struct survey *survey, struct phase *phase, double cost);
+
 /* The modelled lines that a tier past L1 delivers: those that a prefetcher hides, or the rest. */
 double lines_from(const struct stream *stream, enum tier tier, bool streamed);
 

@@ -17,7 +17,10 @@ static inline bool is_material(const struct survey *survey, const struct phase *
 
 /* They run in this order: sharing marks the streams that the others should leave alone. */
 void detect_sharing(struct findings *findings, struct survey *survey);
-void detect_poor_locality(struct findings *findings, struct survey *survey);
+void detect_scattered(struct findings *findings, struct survey *survey);
+void detect_strided(struct findings *findings, struct survey *survey);
+void detect_set_conflicts(struct findings *findings, struct survey *survey);
+void detect_tlb_misses(struct findings *findings, struct survey *survey);
 void detect_unused_fields(struct findings *findings, struct survey *survey);
 void detect_bandwidth(struct findings *findings, struct survey *survey);
 void detect_first_touch(struct findings *findings, struct survey *survey);
@@ -57,6 +60,11 @@ void find_stream_fault(struct findings *findings, struct survey *survey,
 void add_question(struct findings *findings, char *question);
 
 void add_figure(struct finding *finding, const char *name, struct value value);
+
+static inline const char *kind_of_access(const struct stream *stream)
+{
+    return stream_has_flag(stream, EAR_SITE_STORE) ? "writes" : "reads";
+}
 
 /* The object's name, or the expression where that says more. Never NULL. */
 const char *data_name(const struct stream *stream);

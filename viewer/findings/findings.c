@@ -105,8 +105,9 @@ static void examine(struct findings *findings, struct trace *trace,
                     const struct selection *selection)
 {
     static void (*const detectors[])(struct findings *, struct survey *) = {
-        detect_sharing,   detect_poor_locality, detect_unused_fields,
-        detect_bandwidth, detect_first_touch,   detect_imbalance};
+        detect_sharing,       detect_scattered,   detect_strided,
+        detect_set_conflicts, detect_tlb_misses,  detect_unused_fields,
+        detect_bandwidth,     detect_first_touch, detect_imbalance};
     struct selection scope = scope_of(selection);
     struct survey survey;
     survey_take(&survey, trace, &scope, selection);

@@ -26,7 +26,7 @@ static bool starts_burst(const struct stream *stream, size_t index)
 struct steps {
     double count;
     uint64_t commonest;
-    uint64_t way_back; /* the median of those against its direction; 0: none */
+    uint64_t way_back;        /* the median of those against its direction; 0: none */
     double common, near, far; /* shares */
 };
 
@@ -80,6 +80,14 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
     return steps;
 }
 
+/* 0 if the steps do not tell. */
+static double run_of(const struct steps *steps)
+{
+    if (steps->way_back && steps->commonest)
+        return (double)steps->way_back / (double)steps->commonest + 1;
+    return steps->common < 0.99 ? 1 / (1 - steps->common) : 0;
+}
+
 static void classify_by_steps(struct pattern *pattern, const struct survey *survey,
                               const struct stream *stream)
 {
@@ -94,8 +102,7 @@ static void classify_by_steps(struct pattern *pattern, const struct survey *surv
     pattern->far = own.far;
     if (steps.common >= REGULAR) {
         pattern->stride = steps.commonest;
-        pattern->run = steps.way_back && pattern->stride ? (double)steps.way_back / (double)pattern->stride + 1
-                                      : steps.count / (steps.count * (1 - steps.common) + 0.5);
+        pattern->run = run_of(&steps);
     }
     if (pattern->stride >= LINE && (double)pattern->stride > pattern->size)
         pattern->motion = MOTION_STRIDED;
@@ -187,7 +194,8 @@ static void measure_footprints(struct pattern *pattern, const struct survey *sur
     struct stream part = busiest_part(stream);
     pattern->footprint = footprint_of(stream->visits, stream->visit_count, LINE);
     pattern->reach = footprint_of(part.visits, part.visit_count, LINE);
-    pattern->page_reach = footprint_of(part.visits, part.visit_count, survey->machine.geometry.page);
+    pattern->page_reach =
+        footprint_of(part.visits, part.visit_count, survey->machine.geometry.page);
     if (pattern->motion == MOTION_STRIDED && pattern->stride)
         measure_walk(pattern, &part);
 }

@@ -99,7 +99,8 @@ static bool is_common(const struct stream *stream)
 static bool is_sweep(const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
-    return !stream_has_flag(stream, EAR_SITE_ATOMIC) && pattern->stride > 0 && pattern->reach > 16 * LINE;
+    return !stream_has_flag(stream, EAR_SITE_ATOMIC) && pattern->stride > 0 &&
+           pattern->reach > 16 * LINE;
 }
 
 static void take_line(void *context, const struct contended_line *line)
@@ -219,12 +220,30 @@ static char *advise_on_true_sharing(const struct contest *contest)
         contest->lines > 1 ? data_name(writer) : writer->expression);
 }
 
+static char *describe_cost(struct finding *finding, const struct survey *survey,
+                           const struct stream *stream, const struct contest *contest)
+{
+    if (survey->is_modelled)
+        return xstrdup("");
+    const struct stream *parties[] = {stream, contest->writer, contest->rival};
+    FOR_EACH_IN (other, streams_of_object(survey, stream))
+        if (other->place.site->line == stream->place.site->line &&
+            stream_latency(survey, other) > stream_latency(survey, parties[0]))
+            parties[0] = other;
+    for (size_t index = 0; index < ARRAY_SIZE(parties); index++)
+        if (stream_latency(survey, parties[index]) > tier_latency[TIER_L2])
+            return describe_latency(finding, survey, parties[index]);
+    return xstrdup(
+        " The samples do not show the delay, so the loss is the usual one for threads that "
+        "run at once on separate cores.");
+}
+
 static void describe(struct finding *finding, const struct survey *survey,
                      const struct stream *stream, const struct contest *contest, double accesses)
 {
     bool is_true = finding->kind == FINDING_TRUE_SHARING;
     char *meeting = describe_meeting(contest, is_true);
-    char *latency = describe_latency(finding, survey, stream);
+    char *latency = describe_cost(finding, survey, stream, contest);
     bool is_member = stream->place.site->field && contest->lines == 1;
     finding->view = contest->run ? SHOW_ADDRESSES : SHOW_CACHE_LINE;
     finding->place.address = contest->address;
@@ -269,6 +288,18 @@ static void report_object(struct findings *findings, const struct survey *survey
         describe(finding, survey, leader, contest, accesses);
 }
 
+/* The model knows nothing of lines that pass between cores. */
+static void add_to_model(const struct contests *contests)
+{
+    struct survey *survey = contests->survey;
+    FOR_EACH_STREAM (stream, survey)
+        for (int is_true = 0; is_true < 2; is_true++)
+            lengthen_phase(
+                survey, stream->phase,
+                contest_cost(survey, stream,
+                             &contests->of_kind[is_true][stream - survey->streams.items]));
+}
+
 void detect_sharing(struct findings *findings, struct survey *survey)
 {
     struct contests contests = {.survey = survey};
@@ -276,6 +307,8 @@ void detect_sharing(struct findings *findings, struct survey *survey)
         contests.of_kind[is_true] = xcalloc(survey->streams.count + 1, sizeof(struct contest));
     for_each_contended_line(survey, take_line, &contests);
     take_interleaving(&contests);
+    if (survey->is_modelled)
+        add_to_model(&contests);
 
     FOR_EACH_OBJECT (object, survey) {
         report_object(findings, survey, object, contests.of_kind[false], FINDING_FALSE_SHARING);

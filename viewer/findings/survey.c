@@ -49,6 +49,9 @@ static struct phase *phase_of(struct survey *survey, struct numbering *names,
 static const char *short_expression(struct catalog *catalog, const struct place *place)
 {
     const char *text = place->site->expression ? place->site->expression : place->object->name;
+    /* An OpenMP body reaches a shared variable through a pointer of the same name. */
+    if (text[0] == '*' && place->object->memory == EAR_MEMORY_STACK)
+        text++;
     const char *open = strchr(text, '['), *close = strrchr(text, ']');
     if (strlen(text) <= LONGEST_EXPRESSION || !open || !close || close < open)
         return text;

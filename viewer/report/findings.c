@@ -37,15 +37,15 @@ static void print_wrapped(int indent, const char *lead, const char *text)
     putchar('\n');
 }
 
-static void print_finding(const struct finding *finding, size_t number)
+static void print_finding(const struct finding *finding, size_t number, bool is_modelled)
 {
     printf("\n%-*zu%s%s [%s]\n", INDENT, number, finding->is_remark ? "Remark: " : "",
            finding->title, finding_kind_names[finding->kind]);
     printf("%*s%s; thread%s %s", INDENT, "", finding->location ? finding->location : "no line",
            strpbrk(finding->threads, ",-") ? "s" : "", finding->threads);
     if (!finding->is_remark)
-        printf("; about %s lost, %.0f%% of the covered time (estimated)",
-               READABLE(finding->time_lost), finding->share.real);
+        printf("; about %s lost, %.0f%% of the covered time (%s)", READABLE(finding->time_lost),
+               finding->share.real, is_modelled ? "modelled" : "estimated");
     putchar('\n');
     print_wrapped(INDENT, "", finding->evidence);
     print_wrapped(INDENT, "Try: ", finding->advice);
@@ -70,7 +70,7 @@ static void print_text(const struct trace *trace, const struct filter *filter,
     free(coverage);
 
     for (size_t index = 0; index < findings->list.count; index++)
-        print_finding(&findings->list.items[index], index + 1);
+        print_finding(&findings->list.items[index], index + 1, text_equal(engine, "exact"));
     for (size_t index = 0; index < findings->questions.count; index++) {
         fputs(index ? "" : "\nNot settled by this trace:\n", stdout);
         print_wrapped(INDENT, "", findings->questions.items[index]);

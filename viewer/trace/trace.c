@@ -77,7 +77,8 @@ static void index_files(struct trace *trace)
         const chunk_list *chunks = &trace->files.items[number]->chunks;
         for (size_t index = 0; index < chunks->count; index++) {
             uint16_t table = chunks->items[index]->header.table;
-            bool comes_last = table >= EAR_TABLE_REUSE && table <= EAR_TABLE_FIRST_TOUCH;
+            bool comes_last = table >= EAR_TABLE_REUSE && table <= EAR_TABLE_FIRST_TOUCH &&
+                              trace_is(trace, "engine", "exact");
             if (table == EAR_TABLE_TOTALS ? trace->counted : trace->concluded || !comes_last)
                 index_chunk(trace, chunks->items[index], index ? chunks->items[index - 1] : NULL);
         }

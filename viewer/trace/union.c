@@ -154,7 +154,7 @@ char *describe_unlikeness(const struct catalog *a, const struct catalog *b)
 {
     /* Every trace describes its machine's cache, but only a model's figures are set by it. */
     bool modelled = text_equal(catalog_setting(b, "engine"), "exact");
-    static const char *const deciding[] = {"engine",      "event", "latency_unit",
+    static const char *const deciding[] = {"engine",      "event",     "latency_unit",
                                            "min_latency", "line_size", "cache"};
     for (size_t index = 0; index < ARRAY_SIZE(deciding) - !modelled; index++) {
         const char *first = catalog_setting(a, deciding[index]);
