@@ -29,7 +29,6 @@ seconds() {
     run "$1" | awk '$1 == "seconds" { print $2 }'
 }
 
-# The estimate is a share of all that was covered, and the examples time only their kernels.
 estimate_ns() {
     "$BUILD/bin/earview" findings --format json "$trace" 2>/dev/null |
         jq --arg kind "$1" 'map(select(.kind == $kind).time_lost_ns) | add // 0'

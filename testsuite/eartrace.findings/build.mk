@@ -8,3 +8,5 @@ $(BUILD)/check/find-nodes: $(call objects,testsuite/eartrace.findings/find-nodes
 $(BUILD)/check/recast $(BUILD)/check/find-nodes:
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(VIEWER_LIBS) -o $@
+
+bench: $(TRACE_GENERATOR)

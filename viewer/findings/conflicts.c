@@ -66,6 +66,8 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
                          stream->totals.accesses * stream->pattern.crowded *
                              tier_line_time[TIER_L2]);
     const struct stream *leader = suspects.leader;
+    if (!leader)
+        return;
     struct finding *finding =
         suspects_report(&suspects, findings, survey, FINDING_SET_CONFLICT, false);
     if (!finding)

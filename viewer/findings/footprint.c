@@ -59,7 +59,8 @@ double footprint_of(struct visit *const *visits, size_t count, uint64_t granule)
     number_list granules = {0}, gaps = {0};
     size_t bursts = draw_granules(&granules, visits, count, granule);
     double once = 0, twice = 0, drawn = 0;
-    for (size_t first = 0, end = 0; first < granules.count; first = end, drawn++) {
+    for (size_t first = 0, end = 0; first < granules.count; first = end) {
+        drawn++;
         while (end < granules.count && granules.items[end] == granules.items[first])
             end++;
         once += end - first == 1;

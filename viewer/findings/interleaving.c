@@ -19,7 +19,7 @@ static bool remainder_tells_thread(const struct stream *stream, uint64_t period)
         *owner = *owner ? *owner : visit->thread + 1;
     }
     free(owners);
-    return strays <= stream->visit_count / 50 && confirmed > 0.8 * (double)stream->visit_count;
+    return strays <= stream->visit_count / 50 && confirmed > stream->visit_count / 5 * 4;
 }
 
 /* Whether the first two threads go over the same addresses, and do so in one epoch. */
