@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Reorders each matrix in the folder MATRICES, measures the product with eartrace, and leaves
 # results.csv, table.txt, chart.png and a picture of each pattern in STUDY_OUTPUT.
-# Settings: ROUNDS (timings of each order, of which the best counts), EAR_CACHE.
+# Settings: ROUNDS (timings of each order, of which the best counts), TIMED_ENTRIES, EAR_CACHE.
 set -euo pipefail
 shopt -s nullglob nocaseglob nocasematch inherit_errexit
 export LC_ALL=C
@@ -20,7 +20,7 @@ thread_counts=(1 2 4 8 16)
 # Enough that the first product, which finds the caches empty, does not rule the misses.
 modelled_products=10
 # About 20 ms of work for each timing.
-timed_entries=40000000
+timed_entries=${TIMED_ENTRIES:-40000000}
 
 die() {
     echo "study: $*" >&2
@@ -120,7 +120,8 @@ choose_name() {
 folder=${MATRICES:-}
 folder=${folder/#\~/$HOME}
 [[ -d $folder ]] || die "name a folder of Matrix Market files: make study MATRICES=DIR"
-[[ $rounds =~ ^[1-9][0-9]*$ ]] || die "ROUNDS must be a positive number"
+[[ $rounds,$timed_entries =~ ^[1-9][0-9]*,[1-9][0-9]*$ ]] ||
+    die "ROUNDS and TIMED_ENTRIES must be positive numbers"
 files=("$folder"/*.mtx{,.xz,.gz})
 ((${#files[@]} > 0)) || die "there is no .mtx, .mtx.xz or .mtx.gz file in $folder"
 hash gnuplot jq || die "run make deps first"
