@@ -45,7 +45,7 @@ static void add_item(item_list *items, struct matching *matching, struct item it
     if (item.line == NOT_KNOWN)
         return;
     size_t number = number_of(&matching->names, name_key(item.key, item.side, item.name));
-    if (number == items->count)
+    if (number >= items->count)
         LIST_ADD(*items, item);
     items->items[number].signature = MIN(items->items[number].signature, item.signature);
     items->items[number].scope = MIN(items->items[number].scope, item.scope);

@@ -55,7 +55,7 @@ static struct key_column key_column(const struct grouper *grouper, const struct 
     return column;
 }
 
-static uint64_t key_value(const struct key_column *column, size_t row)
+static inline uint64_t key_value(const struct key_column *column, size_t row)
 {
     if (!column->values || (column->buckets && column->flags[row] & EAR_SAMPLE_UNTIMED))
         return NOT_KNOWN;
@@ -63,7 +63,7 @@ static uint64_t key_value(const struct key_column *column, size_t row)
                            : bin_start(column->bins, column->values[row]);
 }
 
-/* The last loop alone would do. The others spare the usual cases its branches and division. */
+/* The last loop alone would do. The first spares the usual case its branches and division. */
 static void fold_column(uint64_t *restrict keys, const struct key_column *column,
                         const struct batch *batch)
 {

@@ -251,7 +251,7 @@ static void merge_groups(struct result *result, const struct grouping *grouping)
                          ? group
                          : number_of(&rows, query_identity(&result->query, &place));
         int order = 1;
-        if (row == result->rows.count)
+        if (row >= result->rows.count)
             LIST_ADD(result->rows, (struct row){.totals = NO_TOTALS});
         else if ((order = totals_compare(totals, &grouping->totals.items[costliest[row]])) == 0)
             order = grouper_compare(grouping->grouper, costliest[row], group);

@@ -151,34 +151,70 @@ enum column result_natural_order(const struct result *result)
                                                                  : result_cost(result);
 }
 
+/* What orders a row, worked out once. The keys break the last ties. */
+struct sort_key {
+    struct value value;
+    uint64_t address, tie_address;
+    struct costs costs;
+    const struct row *row;
+};
+
 struct ordering {
     const struct result *result;
-    enum column column;
     int direction;
 };
 
-static int compare_in(const struct result *result, const struct row *a, const struct row *b,
-                      enum column column)
+static int compare_in(const struct row *a, const struct row *b, enum column column)
 {
-    return value_compare(result_value(result, a, column), result_value(result, b, column));
+    return value_compare(place_value(&a->place, column), place_value(&b->place, column));
 }
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
     const struct ordering *ordering = context;
-    const struct result *result = ordering->result;
-    const struct row *a = left;
-    const struct row *b = right;
-    int order = compare_in(result, a, b, ordering->column);
-    if (!order && ordering->column == KEY_ADDRESS)
-        order = COMPARE(a->totals.addresses.first, b->totals.addresses.first);
+    const struct query *query = &ordering->result->query;
+    const struct sort_key *a = *(const struct sort_key *const *)left;
+    const struct sort_key *b = *(const struct sort_key *const *)right;
+    int order = value_compare(a->value, b->value);
+    order = order ? order : COMPARE(a->address, b->address);
     if (order)
         return ordering->direction * order;
 
-    order = totals_compare(&b->totals, &a->totals);
-    for (size_t index = 0; !order && index < result->query.key_count; index++)
-        order = compare_in(result, a, b, result->query.keys[index]);
-    return order ? order : compare_in(result, a, b, DETAIL_ORIGIN);
+    order = costs_compare(&b->costs, &a->costs);
+    order = order ? order : COMPARE(a->tie_address, b->tie_address);
+    for (size_t index = 0; !order && index < query->key_count; index++)
+        order = compare_in(a->row, b->row, query->keys[index]);
+    return order ? order : compare_in(a->row, b->row, DETAIL_ORIGIN);
+}
+
+static void sort_rows(struct result *result, enum column column, int direction)
+{
+    size_t count = result->rows.count;
+    struct sort_key *keys = xcalloc(count, sizeof *keys);
+    const struct sort_key **order = xcalloc(count, sizeof *order);
+    for (size_t index = 0; index < count; index++) {
+        const struct row *row = &result->rows.items[index];
+        keys[index] =
+            (struct sort_key){.value = result_value(result, row, column),
+                              .address = column == KEY_ADDRESS ? row->totals.addresses.first : 0,
+                              .costs = totals_costs(&row->totals),
+                              .tie_address = row->place.address,
+                              .row = row};
+        order[index] = &keys[index];
+    }
+    qsort_r(order, count, sizeof *order, compare_rows, &(struct ordering){result, direction});
+
+    /* Rows are large, so they move just once, along the cycles of the order. */
+    for (size_t start = 0; start < count; start++) {
+        struct row first = result->rows.items[start];
+        for (size_t to = start, from; order[to]; to = from) {
+            from = (size_t)(order[to] - keys);
+            result->rows.items[to] = from == start ? first : result->rows.items[from];
+            order[to] = NULL;
+        }
+    }
+    free(order);
+    free(keys);
 }
 
 void result_sort(struct result *result, enum column column, bool reverse)
@@ -186,9 +222,6 @@ void result_sort(struct result *result, enum column column, bool reverse)
     if (column == MEASURE_SHARE || column == MEASURE_CUMULATIVE_SHARE)
         column = result_cost(result);
     bool largest_first = column >= FIRST_MEASURE || column == DETAIL_SIZE;
-    struct ordering ordering = {result, column, largest_first != reverse ? -1 : 1};
-    if (result->rows.count > 0)
-        qsort_r(result->rows.items, result->rows.count, sizeof(struct row), compare_rows,
-                &ordering);
+    sort_rows(result, column, largest_first != reverse ? -1 : 1);
     result_rank_by(result, column);
 }

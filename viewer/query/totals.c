@@ -30,18 +30,15 @@ double totals_exposed_misses(const struct totals *totals)
            TOTAL(totals, L2_STREAMED) + TOTAL(totals, LLC_MISSES) - TOTAL(totals, LLC_STREAMED);
 }
 
-/* Takes what is negative or not known as 0. */
-static int compare_costs(double a, double b)
+/* What is negative or not known costs nothing. */
+struct costs totals_costs(const struct totals *totals)
 {
-    return COMPARE(a > 0 ? a : 0, b > 0 ? b : 0);
+    return (struct costs){{fmax(totals->latency_sum, 0), fmax(totals_exposed_misses(totals), 0),
+                           fmax(TOTAL(totals, L1_MISSES), 0), totals->accesses}};
 }
 
 int totals_compare(const struct totals *a, const struct totals *b)
 {
-    int order = compare_costs(a->latency_sum, b->latency_sum);
-    if (!order)
-        order = compare_costs(totals_exposed_misses(a), totals_exposed_misses(b));
-    if (!order)
-        order = compare_costs(TOTAL(a, L1_MISSES), TOTAL(b, L1_MISSES));
-    return order ? order : COMPARE(a->accesses, b->accesses);
+    struct costs first = totals_costs(a), second = totals_costs(b);
+    return costs_compare(&first, &second);
 }

@@ -38,7 +38,22 @@ double totals_count(const struct totals *totals, enum ear_column_id id);
    memory counts three times. NAN if they are not known. */
 double totals_exposed_misses(const struct totals *totals);
 
-/* Positive if `a` cost more: by latency, then by exposed misses, L1 misses and accesses. */
+/* Latency, exposed misses, L1 misses and accesses; each decides where those before it are equal. */
+struct costs {
+    double parts[4];
+};
+
+struct costs totals_costs(const struct totals *totals);
+
+/* Positive if `a` cost more. */
 int totals_compare(const struct totals *a, const struct totals *b);
+
+static inline int costs_compare(const struct costs *a, const struct costs *b)
+{
+    size_t part = 0;
+    while (part + 1 < ARRAY_SIZE(a->parts) && a->parts[part] == b->parts[part])
+        part++;
+    return COMPARE(a->parts[part], b->parts[part]);
+}
 
 #endif

@@ -32,6 +32,6 @@ int value_compare(struct value a, struct value b)
     if (a.kind != b.kind)
         return COMPARE(a.kind, b.kind);
     if (a.kind == VALUE_TEXT)
-        return strverscmp(a.text, b.text);
+        return a.text == b.text ? 0 : strverscmp(a.text, b.text);
     return a.kind >= VALUE_ESTIMATE ? COMPARE(a.real, b.real) : COMPARE(a.integer, b.integer);
 }

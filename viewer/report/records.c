@@ -9,9 +9,12 @@
 #include "viewer/report/readable.h"
 
 /* Means and shares keep four decimals; the other reals are whole. */
+#define DECIMAL_PARTS 10000
+
 static double rounded(struct value value)
 {
-    return value.kind >= VALUE_MEAN ? round(value.real * 1e4) / 1e4 : round(value.real);
+    return value.kind >= VALUE_MEAN ? round(value.real * DECIMAL_PARTS) / DECIMAL_PARTS
+                                    : round(value.real);
 }
 
 static void csv_write_text(const char *text, FILE *out)
@@ -42,17 +45,31 @@ static void csv_write_integer(uint64_t number, FILE *out)
     fwrite_unlocked(digits + start, 1, sizeof digits - start, out);
 }
 
+static void csv_write_real(struct value value, FILE *out)
+{
+    if (!(fabs(value.real) < 1e11)) {
+        fprintf(out, "%.0f", value.real);
+        return;
+    }
+    uint64_t parts = (uint64_t)llround(fabs(rounded(value)) * DECIMAL_PARTS);
+    if (value.real < 0 && parts > 0)
+        putc_unlocked('-', out);
+    csv_write_integer(parts / DECIMAL_PARTS, out);
+    parts %= DECIMAL_PARTS;
+    if (parts > 0)
+        putc_unlocked('.', out);
+    for (uint64_t place = DECIMAL_PARTS / 10; parts > 0; parts %= place, place /= 10)
+        putc_unlocked((int)('0' + parts / place), out);
+}
+
 void csv_write_value(struct value value, FILE *out)
 {
     if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
         csv_write_text(READABLE(value), out);
     else if (value.kind == VALUE_BOOLEAN)
         fputs(value.integer ? "true" : "false", out);
-    else if (value.kind >= VALUE_ESTIMATE && value.kind < VALUE_MEAN && value.real >= 0 &&
-             value.real < 0x1p63)
-        csv_write_integer((uint64_t)rounded(value), out);
     else if (value.kind >= VALUE_ESTIMATE)
-        fprintf(out, value.kind >= VALUE_MEAN ? "%.15g" : "%.0f", rounded(value));
+        csv_write_real(value, out);
     else if (value.kind != VALUE_UNKNOWN)
         csv_write_integer(value.integer, out);
 }

@@ -16,7 +16,7 @@ struct decoder {
     ZSTD_DCtx *decompressor;
     const struct chunk *chunk;
     column_set loaded;
-    uint64_t values[EAR_COLUMN_LIMIT][EAR_MAX_ROWS]; /* for a text column, offsets in `texts` */
+    uint64_t *values[EAR_COLUMN_LIMIT]; /* for a text column, offsets in `texts` */
     uint64_t zeros[EAR_MAX_ROWS];
     uint16_t contexts[EAR_MAX_ROWS]; /* of site deltas, from the sites as stored */
     char *texts[EAR_COLUMN_LIMIT];
@@ -36,8 +36,10 @@ struct decoder *decoder_new(void)
 
 void decoder_free(struct decoder *decoder)
 {
-    for (size_t id = 0; id < EAR_COLUMN_LIMIT; id++)
+    for (size_t id = 0; id < EAR_COLUMN_LIMIT; id++) {
+        free(decoder->values[id]);
         free(decoder->texts[id]);
+    }
     if (decoder->descriptor >= 0)
         close(decoder->descriptor);
     ZSTD_freeDCtx(decoder->decompressor);
@@ -186,6 +188,8 @@ static bool load_column(struct decoder *decoder, const struct ear_column_header 
 {
     if (!column || decoder->loaded & COLUMN_SET(column->id))
         return true;
+    if (!decoder->values[column->id])
+        decoder->values[column->id] = xmalloc(sizeof decoder->zeros);
     bool decoded = TEXT_COLUMNS & COLUMN_SET(column->id) ? decode_texts(decoder, column)
                                                          : decode_integers(decoder, column);
     if (decoded)
