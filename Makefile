@@ -13,7 +13,7 @@ else
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
-EAR_CPPFLAGS := -I. -D_GNU_SOURCE -DEAR_VERSION='"$(VERSION)"'
+EAR_CPPFLAGS := -I. -D_GNU_SOURCE -DEAR_VERSION='"$(VERSION)"' -DEAR_GCC='"$(GCC)"'
 EAR_CFLAGS := -std=c11 $(WARNINGS)
 
 .PHONY: all clean

@@ -14,8 +14,7 @@
 
 struct ear_settings ear_settings = {.selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
 
-const char *ear_event_names[EAR_EVENT_COUNT] = {"data",   "loads", "stores", "dtlb",
-                                                "icache", "itlb",  "faults"};
+const char *ear_event_names[EAR_EVENT_COUNT] = {EAR_EVENT_NAMES};
 const char *const ear_region_choice_names[] = {"auto", "marked", "parallel", "all"};
 
 static int32_t index_of(const char *name, const char *const *names, int32_t count)

@@ -18,6 +18,8 @@ enum ear_event {
     EAR_EVENT_COUNT
 };
 
+#define EAR_EVENT_NAMES "data", "loads", "stores", "dtlb", "icache", "itlb", "faults"
+
 enum ear_region_choice {
     EAR_REGIONS_AUTO,
     EAR_REGIONS_MARKED,

@@ -14,8 +14,14 @@ IMPORT_OBJECTS := $(call objects,$(wildcard viewer/import/*.c) runtime/pmu/recor
     runtime/pmu/spe.c runtime/trace/encode.c runtime/trace/samples.c)
 COMMAND_OBJECTS := $(call objects,$(wildcard viewer/diff/*.c viewer/merge/*.c viewer/export/*.c))
 
+# The parts of the pmu engine that need no running runtime.
+SAMPLER_OBJECTS := $(call objects,$(patsubst %,runtime/pmu/%.c,group named_event obstacle plan \
+    records ring sampler self_test spe sysfs))
+DOCTOR_OBJECTS := $(call objects,$(wildcard viewer/doctor/*.c) runtime/machine.c) $(SAMPLER_OBJECTS)
+$(call objects,viewer/doctor/self_tests.c): viewer/doctor/patient/known.c
+
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
-$(BUILD)/bin/earview: $(IMPORT_OBJECTS) $(COMMAND_OBJECTS)
+$(BUILD)/bin/earview: $(IMPORT_OBJECTS) $(COMMAND_OBJECTS) $(DOCTOR_OBJECTS)
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
 

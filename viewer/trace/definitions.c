@@ -3,6 +3,8 @@
 
 #include <inttypes.h>
 
+#include "viewer/symbols/sites.h"
+
 /* One row of a loaded chunk. */
 struct source {
     struct catalog *catalog;
@@ -158,4 +160,6 @@ void definitions_read(struct catalog *catalog, struct trace_file *file, struct d
                                 &catalog->regions, &catalog->processes};
     for (size_t index = 0; index < ARRAY_SIZE(by_id); index++)
         registry_sort(by_id[index]);
+    if (!catalog_setting(catalog, "imported_from"))
+        name_foreign_sites(catalog);
 }
