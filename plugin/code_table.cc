@@ -126,32 +126,11 @@ class LineSites
     std::map<std::pair<tree, int>, uint32_t> by_line;
 };
 
-const char *assembly_of(const rtx_insn *instruction)
-{
-    rtx operands = NONJUMP_INSN_P(instruction) || JUMP_P(instruction)
-                       ? extract_asm_operands(PATTERN(instruction))
-                       : nullptr;
-    return operands ? ASM_OPERANDS_TEMPLATE(operands) : "";
-}
-
-bool starts_block(const rtx_insn *instruction)
-{
-    return NOTE_INSN_BASIC_BLOCK_P(instruction);
-}
-
-/* The instrumented copy never runs while the hardware samples, so it needs no detail. */
-bool reports_accesses(const rtx_insn *block_start)
-{
-    for (const rtx_insn *next = NEXT_INSN(block_start); next && !starts_block(next);
-         next = NEXT_INSN(next))
-        if (strstr(assembly_of(next), ".Lear_sites"))
-            return true;
-    return false;
-}
-
+/* One of the plugin's own asm statements. */
 bool is_added(const rtx_insn *instruction)
 {
-    const char *text = assembly_of(instruction);
+    rtx operands = CALL_P(instruction) ? nullptr : extract_asm_operands(PATTERN(instruction));
+    const char *text = operands ? ASM_OPERANDS_TEMPLATE(operands) : "";
     return strstr(text, "__eartrace") || strstr(text, ".Lear_");
 }
 
@@ -172,18 +151,15 @@ rtx_insn *label_piece(rtx_insn *next, LineSites &lines)
     Piece piece{
         group ? IDENTIFIER_POINTER(DECL_P(group) ? DECL_NAME(group) : group) : "", next_label, {}};
     location_t location = DECL_SOURCE_LOCATION(current_function_decl);
-    bool is_instrumented = false;
     rtx_insn *last = nullptr;
     for (; next && !(NOTE_P(next) && NOTE_KIND(next) == NOTE_INSN_SWITCH_TEXT_SECTIONS);
          next = NEXT_INSN(next)) {
-        if (starts_block(next))
-            is_instrumented = reports_accesses(next);
         if (!NONDEBUG_INSN_P(next) || !active_insn_p(next))
             continue;
         if (INSN_HAS_LOCATION(next))
             location = INSN_LOCATION(next);
         uint32_t site = EAR_ADDED_CODE;
-        if (!is_instrumented && !is_added(next)) {
+        if (!is_added(next)) {
             std::optional<uint32_t> access = access_site(next);
             site = access ? *access : lines.at(location);
         }

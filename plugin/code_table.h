@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The table from addresses of the fast copy to sites, for samples that the hardware takes. It adds
+/* The table from addresses of code to sites, for samples that the hardware takes. It adds
    only labels to the code. */
 #ifndef EAR_PLUGIN_CODE_TABLE_H
 #define EAR_PLUGIN_CODE_TABLE_H

@@ -19,8 +19,6 @@ static bool claims(struct pmu_reader *reader, const struct pmu_sample *sample)
 {
     struct attribution *attribution = (struct attribution *)reader;
     uintptr_t address = sample->instruction - sample->is_after;
-    if (!attribution->region)
-        return false;
     if (!attribution->instruction || attribution->instruction->address != address)
         attribution->instruction = pmu_instruction_at(address);
     return attribution->instruction && !attribution->instruction->is_ours;
@@ -82,5 +80,7 @@ bool pmu_attribute_samples(struct pmu_thread *thread, struct pmu_sampler *sample
                                       .now_ticks = ear_ticks(),
                                       .now_ns = (uint64_t)now.tv_sec * 1000000000u +
                                                 (uint64_t)now.tv_nsec};
+    if (!attribution.region)
+        attribution.reader.claims = NULL;
     return pmu_sampler_drain(sampler, bytes, &attribution.reader);
 }

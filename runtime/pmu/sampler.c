@@ -175,15 +175,21 @@ static bool complete(const struct pmu_stream *stream, struct pmu_sample *sample)
 static void offer(struct pmu_sampler *sampler, struct pmu_stream *stream, struct pmu_sample *sample,
                   uint64_t waiting_samples, struct pmu_reader *reader)
 {
-    uint64_t extra = stream->unweighed ? stream->unweighed / waiting_samples : 0;
-    uint64_t events = weight_of(sampler, stream, sample) * (1 + extra);
-    stream->unweighed -= extra;
+    uint64_t events = weight_of(sampler, stream, sample);
     stream->samples++;
     sample->is_after =
         stream->group.attr.precise_ip == 1 || stream->group.attr.type == PERF_TYPE_BREAKPOINT;
     bool is_of_event = complete(stream, sample);
-    if (!sample->is_user || !reader->claims(reader, sample)) {
+    if (reader->claims && !(sample->is_user && reader->claims(reader, sample))) {
         stream->foreign_events += events;
+        return;
+    }
+    uint64_t extra = stream->unweighed ? stream->unweighed / waiting_samples : 0;
+    stream->unweighed -= extra;
+    events *= 1 + extra;
+    if (!reader->claims) {
+        stream->foreign_events += events;
+        stream->foreign_lost += extra;
         return;
     }
     if (!is_of_event || !sample->address || sample->latency < sampler->request.min_latency)
@@ -322,6 +328,16 @@ void pmu_sampler_tune(struct pmu_sampler *sampler)
     }
 }
 
+/* Before Linux 6.0, only a count of events that each give a sample shows the last loss. */
+static uint64_t lost_from(const struct pmu_sampler *sampler, const struct pmu_stream *stream)
+{
+    bool needs_count = stream->source->is_thinned && !pmu_group_reads_losses(&stream->group) &&
+                       sampler->ring.page && pmu_ring_waiting(sampler->ring.page) == 0;
+    return needs_count && stream->reading.all_events > stream->samples + stream->lost
+               ? stream->reading.all_events - stream->samples
+               : stream->lost;
+}
+
 void pmu_sampler_count(struct pmu_sampler *sampler, struct pmu_counts *counts)
 {
     read_streams(sampler);
@@ -337,13 +353,7 @@ void pmu_sampler_count(struct pmu_sampler *sampler, struct pmu_counts *counts)
         counts->events += events;
         if (stream->source->counts_accesses)
             *(stream->source->operation == PMU_STORE ? &counts->stores : &counts->loads) += events;
-        /* Before Linux 6.0 only the count shows a loss that was never announced. */
-        bool is_drained = sampler->ring.page && pmu_ring_waiting(sampler->ring.page) == 0;
-        counts->lost += stream->source->is_thinned && is_drained &&
-                                all - stream->samples > stream->lost &&
-                                !pmu_group_reads_losses(&stream->group)
-                            ? all - stream->samples
-                            : stream->lost;
+        counts->lost += lost_from(sampler, stream) - stream->foreign_lost;
         if (!sampler->plan->is_hybrid && reading->enabled_ns > reading->running_ns)
             counts->unscheduled_ns += reading->enabled_ns - reading->running_ns;
     }

@@ -24,6 +24,7 @@ struct pmu_stream {
     bool has_gap;                     /* samples were lost since then */
     uint64_t lost, unweighed;         /* samples; the second are those that none stands for yet */
     uint64_t announced;               /* by LOST records */
+    uint64_t foreign_lost;            /* of them, while nothing was being recorded */
     uint64_t foreign_events;          /* the weights of samples that were not the reader's */
     int64_t until_sample;             /* events, if thinned */
 };
@@ -47,7 +48,8 @@ void pmu_sampler_close(struct pmu_sampler *sampler);
 bool pmu_sampler_switch(struct pmu_sampler *sampler, bool is_on);
 
 struct pmu_reader {
-    /* Whether the sample is of what is being recorded. If not, its events are not counted. */
+    /* Whether the sample is of what is being recorded. If not, its events are not counted. Null
+       if nothing is: then losses are not counted either. */
     bool (*claims)(struct pmu_reader *reader, const struct pmu_sample *sample);
     /* The sample's period is now the events that it stands for. */
     void (*take)(struct pmu_reader *reader, const struct pmu_sample *sample);

@@ -20,7 +20,7 @@
 /* At their quickest, a hardware sampler and a software event fill this many bytes a millisecond. */
 #define HARDWARE_BYTES_PER_MS 16384
 #define SOFTWARE_BYTES_PER_MS 262144
-#define LEAST_POLL_UNITS 256
+#define MOST_POLL_UNITS 4096
 #define LARGEST_HARDWARE_RING ((size_t)256 << 10)
 
 static struct pmu_thread *_Atomic threads;
@@ -164,8 +164,8 @@ static bool activate(struct pmu_thread *thread, const struct ear_selection *sele
     thread->watched = sampler ? sampler->ring.page : NULL;
     thread->poll_units = 0;
     if (thread->watched && sampler->plan->sources[0].is_thinned) {
-        int64_t units = (int64_t)(sampler->ring.size / RECORD_SIZE / 8);
-        thread->poll_units = units > LEAST_POLL_UNITS ? units : LEAST_POLL_UNITS;
+        int64_t units = (int64_t)(sampler->ring.size / RECORD_SIZE / 2);
+        thread->poll_units = units < MOST_POLL_UNITS ? units : MOST_POLL_UNITS;
     }
     thread->is_on = true;
     return !sampler || pmu_sampler_switch(sampler, true);
@@ -332,10 +332,11 @@ bool pmu_write_totals(struct ear_encoder *encoder)
         ear_count_lost(sum.lost - reported_lost);
         reported_lost = sum.lost;
     }
-    const char *const names[] = {"counted_events", "sampled_events", "throttled",
-                                 "unscheduled_ns", "counted_loads",  "counted_stores"};
-    const uint64_t numbers[] = {sum.events,         sampled_events, sum.throttled,
-                                sum.unscheduled_ns, sum.loads,      sum.stores};
-    uint32_t count = sizeof numbers / sizeof *numbers;
-    return ear_write_numbers(encoder, names, numbers, sum.loads && sum.stores ? count : count - 2);
+    const char *const names[] = {"counted_events", "sampled_events", "throttled", "unscheduled_ns"};
+    const uint64_t numbers[] = {sum.events, sampled_events, sum.throttled, sum.unscheduled_ns};
+    return ear_write_numbers(encoder, names, numbers, sizeof numbers / sizeof *numbers) &&
+           (!sum.loads ||
+            ear_write_numbers(encoder, &(const char *){"counted_loads"}, &sum.loads, 1)) &&
+           (!sum.stores ||
+            ear_write_numbers(encoder, &(const char *){"counted_stores"}, &sum.stores, 1));
 }

@@ -83,12 +83,13 @@ static bool build(const struct workshop *shop)
     return is_built;
 }
 
-/* The user's own EAR_* variables are left out. */
+/* The user's own choices of what to record are left out. */
 static bool record(const struct workshop *shop, const struct trial *trial)
 {
     LIST(const char *) variables = {0};
     for (char **variable = environ; *variable; variable++)
-        if (strncmp(*variable, "EAR_", strlen("EAR_")) != 0)
+        if (strncmp(*variable, "EAR_", strlen("EAR_")) != 0 ||
+            strncmp(*variable, "EAR_SYSFS=", strlen("EAR_SYSFS=")) == 0)
             LIST_ADD(variables, *variable);
     for (const char *const *setting = trial->settings; *setting; setting++)
         LIST_ADD(variables, *setting);
