@@ -14,9 +14,9 @@ const struct ear_engine *const ear_engines[] = {&ear_pmu_engine, &ear_probe_engi
 static const char *say_who_has(const struct ear_engine *engine, enum ear_event event)
 {
     char text[512];
-    const struct ear_engine *const *other = ear_engines;
+    const struct ear_engine *other = &ear_pmu_engine;
     for (const struct ear_engine *const *next = ear_engines; *next; next++)
-        other = (*next)->events >> event & 1 ? next : other;
+        other = (*next)->events >> event & 1 ? *next : other;
     if (event == EAR_EVENT_NAMED)
         snprintf(text, sizeof text,
                  "the %s engine has no such event; use data, loads or stores, or "
@@ -24,7 +24,7 @@ static const char *say_who_has(const struct ear_engine *engine, enum ear_event e
                  engine->name);
     else
         snprintf(text, sizeof text, "the %s engine has no event %s; use EAR_ENGINE=%s",
-                 engine->name, ear_event_names[event], (*other)->name);
+                 engine->name, ear_event_names[event], other->name);
     return ear_copy_text(text);
 }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/objects/loading.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,11 +56,11 @@ static void read_segments(struct ear_loaded_module *module, const struct dl_phdr
     }
 }
 
-static void add_module(const struct dl_phdr_info *image)
+static struct ear_loaded_module *add_module(const struct dl_phdr_info *image)
 {
     struct ear_loaded_module *module = ear_allocate(sizeof *module);
     if (!module)
-        return;
+        return NULL;
     char text[PATH_MAX] = "";
     if (*image->dlpi_name || readlink("/proc/self/exe", text, sizeof text - 1) < 0)
         snprintf(text, sizeof text, "%s", image->dlpi_name);
@@ -74,6 +75,25 @@ static void add_module(const struct dl_phdr_info *image)
     module->tls_offset = tls_offset < 0 && tls_offset > -STATIC_TLS_REACH ? tls_offset : 0;
     read_segments(module, image);
     ear_add_module(module);
+    return module;
+}
+
+/* glibc has had _dl_find_object since 2.35. */
+struct ear_loaded_module *ear_discover_module(uintptr_t address)
+{
+#ifdef DLFO_EH_SEGMENT_TYPE
+    struct dl_find_object found;
+    if (_dl_find_object((void *)address, &found) == 0) {
+        const Elf64_Ehdr *header = found.dlfo_map_start;
+        return add_module(&(struct dl_phdr_info){
+            .dlpi_addr = found.dlfo_link_map->l_addr,
+            .dlpi_name = found.dlfo_link_map->l_name,
+            .dlpi_phdr = (const Elf64_Phdr *)((const char *)header + header->e_phoff),
+            .dlpi_phnum = header->e_phnum});
+    }
+#endif
+    (void)address;
+    return NULL;
 }
 
 /* A module without the plugin is unloaded unannounced, and another may take its place. */
@@ -87,10 +107,11 @@ static int scan_module(struct dl_phdr_info *image, size_t size, void *again)
         ear_unload_module(known);
         known = NULL;
     }
-    if (!known)
-        add_module(image);
-    if (!known || *(bool *)again)
+    known = known ? known : add_module(image);
+    if (known && (!known->is_rebound || *(bool *)again)) {
         ear_rebind(image);
+        known->is_rebound = true;
+    }
     return 0;
 }
 

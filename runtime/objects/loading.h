@@ -10,6 +10,10 @@
 /* Lists and rebinds the modules that are new; with `again`, rebinds the others too. */
 void ear_scan_modules(bool again);
 
+/* Lists the library that holds this address, if it came by dlopen since the last scan. It takes no
+   lock, so any thread may call it at any time. Null if there is none. */
+struct ear_loaded_module *ear_discover_module(uintptr_t address);
+
 bool ear_is_in_executable(const void *address);
 
 /* Takes in an instrumented module's variables, numbers its receivers and links it to the heap. */

@@ -19,10 +19,10 @@ void ear_define_module(const struct ear_loaded_module *module, uint64_t end_tick
                EAR_NUMBER(END_TIME, end_ticks));
 }
 
-/* The dynamic loader's lock keeps two callers apart. */
 void ear_add_module(struct ear_loaded_module *module)
 {
-    module->id = ear_first_module() ? ear_first_module()->id + 1 : 1;
+    static _Atomic uint32_t count;
+    module->id = ++count;
     module->is_loaded = true;
     ear_define_module(module, 0);
     EAR_PUSH(&modules, module);

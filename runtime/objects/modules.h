@@ -34,6 +34,7 @@ struct ear_loaded_module {
     struct ear_loaded_module *next;
     uint32_t id;
     _Atomic bool is_loaded;
+    bool is_rebound;
     const char *path, *build_id;
     uintptr_t bias, start, end;
     uint64_t load_ticks;

@@ -94,7 +94,7 @@ static struct perf_event_attr sampling_attr(const struct pmu_source *source, uin
     if (source->form != PMU_PACKETS) {
         attr.sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_USER |
                             (source->is_thinned ? 0 : PERF_SAMPLE_PERIOD) |
-                            (source->counter ? PERF_SAMPLE_READ : 0);
+                            (source->counter || source->is_clock ? PERF_SAMPLE_READ : 0);
         attr.sample_regs_user = EAR_SAMPLED_STACK_POINTER;
     }
     /* Intel's hardware keeps what is slower than its threshold. */

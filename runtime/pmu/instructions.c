@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "runtime/memory.h"
+#include "runtime/objects/loading.h"
 #include "runtime/queue.h"
 #include "runtime/run.h"
 
@@ -127,6 +128,7 @@ static void look_up(struct pmu_instruction *instruction, const struct ear_loaded
 struct pmu_instruction *pmu_instruction_at(uintptr_t address)
 {
     const struct ear_loaded_module *module = ear_module_at(address);
+    module = module ? module : ear_discover_module(address);
     struct ear_key key = {&instruction_owner, address, module ? module->id : 0};
     struct pmu_instruction *instruction = (struct pmu_instruction *)ear_table_find(key);
     if (instruction || !(instruction = ear_allocate(sizeof *instruction)))

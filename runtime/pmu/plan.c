@@ -288,6 +288,7 @@ void pmu_plan_encoded(struct pmu_plan *plan, const char *name, const struct perf
     source.attr.config2 = attr->config2;
     source.attr.bp_type = attr->bp_type;
     source.form = PMU_MIXED_RECORDS;
+    source.is_clock = is_clock;
     source.is_thinned = is_software && !is_clock;
     source.least_period = source.is_thinned ? 1 : is_clock ? 10007 : LEAST_PERIOD;
     source.first_period = source.is_thinned ? 1 : COMMON_EVENT_PERIOD;

@@ -32,6 +32,7 @@ struct pmu_source {
     uint32_t least_threshold;
     uint32_t first_period, least_period, period_step;
     bool is_thinned; /* each event reaches the ring, and the period is applied there */
+    bool is_clock;   /* its samples keep naming its first period, so its count weighs them */
     bool may_be_imprecise;
     bool counts_accesses; /* its count, or its counter's, is of all loads or all stores */
 

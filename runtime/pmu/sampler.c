@@ -120,14 +120,35 @@ static uint64_t weight_of(const struct pmu_sampler *sampler, struct pmu_stream *
     const struct pmu_source *source = stream->source;
     uint64_t all = sample->counts[0] - stream->counts[0];
     uint64_t followed = sample->counts[1] - stream->counts[1];
-    bool has_gap = stream->has_gap && followed > sample->period;
+    bool has_gap = stream->has_gap;
     stream->counts[0] = sample->counts[0];
     stream->counts[1] = sample->counts[1];
     stream->has_gap = false;
+    if (source->is_clock)
+        return has_gap ? stream->period : all;
     if (!source->counter ||
         (source->threshold.mask && sampler->request.min_latency > source->least_threshold + 1))
         return sample->period;
-    return has_gap ? (uint64_t)((unsigned __int128)all * sample->period / followed) : all;
+    return has_gap && followed > sample->period
+               ? (uint64_t)((unsigned __int128)all * sample->period / followed)
+               : all;
+}
+
+/* On a hybrid processor, the time that a source does not run is another source's. */
+static uint64_t unscheduled_ns(const struct pmu_sampler *sampler, const struct pmu_reading *reading)
+{
+    bool was_kept_out = !sampler->plan->is_hybrid && reading->enabled_ns > reading->running_ns;
+    return was_kept_out ? reading->enabled_ns - reading->running_ns : 0;
+}
+
+/* The kernel takes turns when there are more events than counters. */
+static uint64_t make_up_for_turns(const struct pmu_sampler *sampler,
+                                  const struct pmu_stream *stream, uint64_t events)
+{
+    const struct pmu_reading *reading = &stream->reading;
+    return unscheduled_ns(sampler, reading) && reading->running_ns
+               ? (uint64_t)((unsigned __int128)events * reading->enabled_ns / reading->running_ns)
+               : events;
 }
 
 /* Returns the weight, or 0 if these events give no sample. */
@@ -194,7 +215,8 @@ static void offer(struct pmu_sampler *sampler, struct pmu_stream *stream, struct
     }
     if (!is_of_event || !sample->address || sample->latency < sampler->request.min_latency)
         return;
-    sample->period = stream->source->is_thinned ? thin(sampler, stream, events) : events;
+    sample->period = stream->source->is_thinned ? thin(sampler, stream, events)
+                                                : make_up_for_turns(sampler, stream, events);
     if (sample->period) {
         reader->room--;
         reader->take(reader, sample);
@@ -296,8 +318,6 @@ bool pmu_sampler_drain(struct pmu_sampler *sampler, uint64_t bytes, struct pmu_r
 /* Returns the period that it has if that is near enough, since setting one restarts the count. */
 static uint64_t adapted_period(struct pmu_stream *stream)
 {
-    if (!pmu_group_read(&stream->group, &stream->reading))
-        return stream->period;
     uint64_t time = stream->reading.running_ns - stream->tuned.running_ns;
     uint64_t events = stream->reading.sampled_events - stream->tuned.sampled_events;
     if (time < SHORTEST_TUNING_NS)
@@ -313,8 +333,9 @@ static uint64_t adapted_period(struct pmu_stream *stream)
 void pmu_sampler_tune(struct pmu_sampler *sampler)
 {
     FOR_EACH_STREAM (stream, sampler) {
-        if (stream->source->is_thinned || stream->source->form == PMU_PACKETS ||
-            !sampler->ring.page)
+        if (stream->source->is_thinned || !sampler->ring.page ||
+            !pmu_group_read(&stream->group, &stream->reading) ||
+            stream->source->form == PMU_PACKETS)
             continue;
         uint64_t period = stream->period;
         if (!sampler->request.period) {
@@ -354,7 +375,6 @@ void pmu_sampler_count(struct pmu_sampler *sampler, struct pmu_counts *counts)
         if (stream->source->counts_accesses)
             *(stream->source->operation == PMU_STORE ? &counts->stores : &counts->loads) += events;
         counts->lost += lost_from(sampler, stream) - stream->foreign_lost;
-        if (!sampler->plan->is_hybrid && reading->enabled_ns > reading->running_ns)
-            counts->unscheduled_ns += reading->enabled_ns - reading->running_ns;
+        counts->unscheduled_ns += unscheduled_ns(sampler, reading);
     }
 }

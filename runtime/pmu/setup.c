@@ -17,7 +17,7 @@ static struct verdict {
     const char *obstacle;
 } verdicts[EAR_EVENT_COUNT];
 
-static const char *describe(const struct pmu_obstacle *obstacle)
+const char *pmu_describe(const struct pmu_obstacle *obstacle)
 {
     char text[2 * sizeof obstacle->cause];
     snprintf(text, sizeof text, "%s; %s", obstacle->cause, obstacle->cure);
@@ -40,7 +40,7 @@ static struct verdict judge(enum ear_event event)
     struct pmu_plan plan;
     struct pmu_obstacle obstacle;
     if (!make_plan(&plan, event, &obstacle) || !pmu_can_open(&plan, &obstacle))
-        return (struct verdict){NULL, describe(&obstacle)};
+        return (struct verdict){NULL, pmu_describe(&obstacle)};
     struct pmu_plan *kept = ear_allocate(sizeof plan);
     return (struct verdict){kept ? memcpy(kept, &plan, sizeof plan) : NULL, "out of memory"};
 }
@@ -54,7 +54,7 @@ static const char *self_test(void)
         outcome =
             pmu_plan_event(&plan, EAR_EVENT_LOADS, &obstacle) && pmu_self_test(&plan, &obstacle)
                 ? NULL
-                : describe(&obstacle);
+                : pmu_describe(&obstacle);
     return outcome;
 }
 
@@ -96,6 +96,9 @@ bool pmu_start(void)
     if (ear_pmu_engine.columns & EAR_COLUMN_BIT(EAR_COLUMN_LATENCY))
         ear_pmu_engine.latency_unit = "cycles";
     ear_define_info("pmu_events", names);
+    /* A module that is loaded later may have regions without a clause. */
+    if (ear_settings.selection.event == EAR_UNSET)
+        pmu_find_obstacle(EAR_EVENT_DATA, false);
     pmu_threads_start();
     return true;
 }
@@ -105,7 +108,9 @@ void pmu_check_selection(struct ear_selection *selection, const char *source)
     int32_t event =
         ear_settings.selection.event != EAR_UNSET ? ear_settings.selection.event : selection->event;
     const struct pmu_plan *plan = event == EAR_UNSET ? NULL : verdicts[event].plan;
-    if (plan && is_too_short(selection->period, plan)) {
+    bool is_in_force =
+        selection == &ear_settings.selection || ear_settings.selection.period == EAR_UNSET;
+    if (plan && is_in_force && is_too_short(selection->period, plan)) {
         ear_say("a period of %d is too short for %s, so using %u", selection->period,
                 plan->sources[0].name, plan->sources[0].least_period);
         selection->period = (int32_t)plan->sources[0].least_period;

@@ -25,6 +25,7 @@
 
 static struct pmu_thread *_Atomic threads;
 static unsigned expected_threads;
+static _Atomic uint64_t failed_samplers;
 
 #define FOR_EACH_PMU_THREAD(thread)                                                                \
     for (struct pmu_thread * (thread) = threads; (thread); (thread) = (thread)->next)
@@ -107,13 +108,11 @@ static void deactivate(struct pmu_thread *thread)
     thread->active = NULL;
 }
 
-static void complain(const struct pmu_thread *thread, enum ear_event event,
-                     const struct pmu_obstacle *obstacle)
+static void note_failure(const struct pmu_thread *thread, int32_t event, const char *obstacle)
 {
-    static atomic_flag has_complained = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&has_complained))
-        ear_say("thread %u, and perhaps others, cannot sample %s: %s; %s", thread->owner->id,
-                ear_event_names[event], obstacle->cause, obstacle->cure);
+    if (failed_samplers++ == 0)
+        ear_say("thread %u, and perhaps others, cannot sample %s: %s", thread->owner->id,
+                ear_event_names[event], obstacle);
 }
 
 static void open_slot(struct pmu_thread *thread, struct pmu_slot *slot,
@@ -123,6 +122,9 @@ static void open_slot(struct pmu_thread *thread, struct pmu_slot *slot,
     slot->selection = *selection;
     slot->is_used = true;
     slot->sampler = slot->sampler ? slot->sampler : ear_allocate(sizeof *slot->sampler);
+    if (!plan)
+        note_failure(thread, selection->event,
+                     pmu_find_obstacle((enum ear_event)selection->event, false));
     if (!plan || !slot->sampler)
         return;
     unsigned live = ear_live_threads();
@@ -138,7 +140,7 @@ static void open_slot(struct pmu_thread *thread, struct pmu_slot *slot,
                                           : LARGEST_HARDWARE_RING};
     struct pmu_obstacle obstacle;
     if (!pmu_sampler_open(slot->sampler, plan, request, &obstacle))
-        complain(thread, (enum ear_event)selection->event, &obstacle);
+        note_failure(thread, selection->event, pmu_describe(&obstacle));
 }
 
 static struct pmu_slot *slot_for(struct pmu_thread *thread, const struct ear_selection *selection)
@@ -332,8 +334,10 @@ bool pmu_write_totals(struct ear_encoder *encoder)
         ear_count_lost(sum.lost - reported_lost);
         reported_lost = sum.lost;
     }
-    const char *const names[] = {"counted_events", "sampled_events", "throttled", "unscheduled_ns"};
-    const uint64_t numbers[] = {sum.events, sampled_events, sum.throttled, sum.unscheduled_ns};
+    const char *const names[] = {"counted_events", "sampled_events", "throttled", "unscheduled_ns",
+                                 "failed_samplers"};
+    const uint64_t numbers[] = {sum.events, sampled_events, sum.throttled, sum.unscheduled_ns,
+                                failed_samplers};
     return ear_write_numbers(encoder, names, numbers, sizeof numbers / sizeof *numbers) &&
            (!sum.loads ||
             ear_write_numbers(encoder, &(const char *){"counted_loads"}, &sum.loads, 1)) &&

@@ -23,13 +23,15 @@ enum { LOAD_LATENCY = 0x1cd, AUXILIARY = 0x8203, ALL_LOADS = 0x81d0 };
 
 static bool has_quirk(char letter)
 {
-    return getenv("FAKE_QUIRKS") && strchr(getenv("FAKE_QUIRKS"), letter);
+    const char *quirks = getenv("FAKE_QUIRKS");
+    return quirks && strchr(quirks, letter);
 }
 
 static int refusal(const struct perf_event_attr *attr, bool follows_auxiliary)
 {
-    if (getenv("FAKE_ERRNO"))
-        return (int)strtol(getenv("FAKE_ERRNO"), NULL, 10);
+    const char *error = getenv("FAKE_ERRNO");
+    if (error)
+        return (int)strtol(error, NULL, 10);
     if (has_quirk('o') &&
         (attr->read_format & FORMAT_LOST || attr->sample_type & PERF_SAMPLE_WEIGHT_STRUCT))
         return EINVAL;

@@ -97,7 +97,8 @@ static void append(uint8_t *area, size_t size, __u64 *head, const void *bytes, s
         area[(*head)++ % size] = ((const uint8_t *)bytes)[index];
 }
 
-/* Both areas wrap, and the reader has room for only two samples at a time. */
+/* Both areas wrap, and the reader has room for only two samples at a time. The event has had a
+   counter for two thirds of the time. */
 static void run_packets(void)
 {
     static struct perf_event_mmap_page page;
@@ -106,7 +107,9 @@ static void run_packets(void)
     struct pmu_plan plan = {.count = 1, .sources = {{.form = PMU_PACKETS}}};
     struct pmu_sampler sampler = {
         .plan = &plan,
-        .streams = {{.source = plan.sources, .period = 1024}},
+        .streams = {{.source = plan.sources,
+                     .period = 1024,
+                     .reading = {.enabled_ns = 3, .running_ns = 2}}},
         .ring = {&page, (uint8_t *)records, packets, sizeof records, sizeof packets}};
     struct tally tally = {{claims, take, 0}, 1 << 20, .end = 1 << 30};
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "../eartrace.runtime/scenarios.h"
@@ -105,6 +106,38 @@ void brief_regions(void)
     for (long round = 0; round < 200000; round++) {
 #pragma ear begin("brief")
         touch(100);
+#pragma ear end
+    }
+}
+
+void spin(void)
+{
+#pragma ear begin("spin")
+    while (clock() < CLOCKS_PER_SEC / 4)
+        touch(1000000);
+#pragma ear end
+}
+
+/* More kinds of region than a thread keeps samplers for. */
+void clauses(void)
+{
+    char *pages = fresh(1200);
+    for (char *next = pages; next < pages + 1200 * PAGE; next += 600 * PAGE) {
+#pragma ear begin("1")
+        touch_pages(next, 60);
+#pragma ear begin("2") period(2)
+        touch_pages(next + 100 * PAGE, 60);
+#pragma ear end
+#pragma ear begin("3") period(3)
+        touch_pages(next + 200 * PAGE, 60);
+#pragma ear end
+#pragma ear begin("4") period(4)
+        touch_pages(next + 300 * PAGE, 60);
+#pragma ear end
+#pragma ear begin("5") period(5)
+        touch_pages(next + 400 * PAGE, 60);
+#pragma ear end
+        touch_pages(next + 500 * PAGE, 60);
 #pragma ear end
     }
 }
