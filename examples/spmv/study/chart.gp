@@ -29,7 +29,6 @@ do for [order = 1:words(orders)] {
 unset key
 set label 1 "Ratio to the original order; below the line is better. Time only up to the number of cores." \
     at screen 0.02, 1 - 15 / height
-set arrow from graph 0, first 1 to graph 1, first 1 nohead front dashtype 2
 
 do for [row = 1:rows] {
     do for [measure = 1:|titles|] {
@@ -40,7 +39,7 @@ do for [row = 1:rows] {
         plot for [order = 1:words(orders)] ratios index (row - 1) \
                 using ($0 + 0.26 * (order - 2)):(column(1 + words(orders) * (measure - 1) + order)) \
                 with boxes linecolor rgb colours[order], \
-            0 linecolor black
+            1 linecolor black dashtype 2
         unset object
         unset label
     }
