@@ -9,7 +9,7 @@ packages=(
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
     libdw-dev libpfm4-dev linux-perf strace
     libmetis-dev gnuplot-nox time
-    dejagnu tcllib tmux xz-utils jq
+    dejagnu tcllib tmux chromium xz-utils jq
     valgrind time clang libclang-rt-dev
     clang-format clang-tidy libomp-dev shellcheck
 )

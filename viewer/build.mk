@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
-    support trace query findings report symbols))))
+    support trace query findings report symbols chart))))
 VIEWER_OBJECTS += $(call objects,runtime/geometry.c)
 VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm -pthread
 
@@ -12,7 +12,8 @@ $(call objects,viewer/trace/decoder.c viewer/query/query.c viewer/query/grouper.
 
 IMPORT_OBJECTS := $(call objects,$(wildcard viewer/import/*.c) runtime/pmu/records.c \
     runtime/pmu/spe.c runtime/trace/encode.c runtime/trace/samples.c)
-COMMAND_OBJECTS := $(call objects,$(wildcard viewer/diff/*.c viewer/merge/*.c viewer/export/*.c))
+COMMAND_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
+    diff merge export html))))
 
 # The parts of the pmu engine that need no running runtime.
 SAMPLER_OBJECTS := $(call objects,$(patsubst %,runtime/pmu/%.c,group named_event obstacle plan \
@@ -22,6 +23,7 @@ $(call objects,viewer/doctor/self_tests.c): viewer/doctor/patient/known.c
 
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview: $(IMPORT_OBJECTS) $(COMMAND_OBJECTS) $(DOCTOR_OBJECTS)
+$(call objects,viewer/html/page.c): $(wildcard $(addprefix viewer/html/*.,html css js))
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
 

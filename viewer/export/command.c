@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview export: a trace for other tools. */
 #include "viewer/export/export.h"
+#include "viewer/html/page.h"
 #include "viewer/query/scan.h"
 #include "viewer/report/command.h"
 #include "viewer/report/report.h"
@@ -14,6 +15,8 @@ static void write_form(struct trace *trace, const struct options *options,
         events_write(trace, selection, out);
     else if (options->form == EXPORT_CALLGRIND)
         callgrind_write(trace, selection, out);
+    else
+        html_write(trace, &options->filter, selection, out);
 }
 
 static char *write_output(struct trace *trace, const struct options *options,

@@ -22,23 +22,10 @@ void suspects_add(struct suspects *suspects, const struct survey *survey, struct
     }
 }
 
-static char *describe_threads(range_list *threads)
-{
-    ranges_normalize(threads);
-    char *text = xstrdup("");
-    for (size_t index = 0; index < threads->count; index++) {
-        struct range range = threads->items[index];
-        text =
-            reconcat(text, text, index ? "," : "", READABLE_INTEGER(VALUE_ID, range.first),
-                     range.last > range.first ? "-" : "",
-                     range.last > range.first ? READABLE_INTEGER(VALUE_ID, range.last) : "", NULL);
-    }
-    return text;
-}
-
 struct finding *suspects_report(struct suspects *suspects, struct findings *findings,
                                 const struct survey *survey, enum finding_kind kind, bool is_remark)
 {
+    ranges_normalize(&suspects->threads);
     struct finding *finding = NULL;
     if (suspects->is_wanted && (suspects->is_certain || suspects->share >= MATERIAL_SHARE)) {
         struct place place = suspects->leader->place;
@@ -50,7 +37,7 @@ struct finding *suspects_report(struct suspects *suspects, struct findings *find
                                                   .place = place,
                                                   .location = place.site->line,
                                                   .field = place.site->field,
-                                                  .threads = describe_threads(&suspects->threads),
+                                                  .threads = ranges_describe(&suspects->threads),
                                                   .is_remark = is_remark});
         finding = &findings->list.items[findings->list.count - 1];
         if (!is_remark) {

@@ -24,6 +24,8 @@ struct grouper *grouper_new(const struct query *query, const struct catalog *cat
         group_by(grouper, column_definitions[query->keys[index]].source);
     if (query->find_sites)
         group_by(grouper, EAR_COLUMN_SITE);
+    if (query->find_objects)
+        group_by(grouper, EAR_COLUMN_OBJECT);
     return grouper;
 }
 

@@ -15,6 +15,7 @@ struct query {
     struct bins time_bins;       /* for KEY_TIME */
     struct buckets buckets;      /* for KEY_BUCKET */
     bool find_sites;             /* give each row a site, even if no key needs one */
+    bool find_objects;           /* the same for an object */
     bool keep_ids;               /* a row for each id, even where several have one name */
     bool sampled;                /* estimate from the samples, even if there are counts */
 };

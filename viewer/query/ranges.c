@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/ranges.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 static int compare_ranges(const void *a, const void *b)
 {
     return COMPARE(((const struct range *)a)->first, ((const struct range *)b)->first);
@@ -19,4 +22,19 @@ void ranges_normalize(range_list *ranges)
             ranges->items[kept++] = next;
     }
     ranges->count = kept;
+}
+
+char *ranges_describe(const range_list *ranges)
+{
+    char *text = NULL;
+    size_t length = 0;
+    FILE *out = open_memstream(&text, &length);
+    for (size_t index = 0; index < ranges->count; index++) {
+        struct range range = ranges->items[index];
+        fprintf(out, "%s%" PRIu64, index ? "," : "", range.first);
+        if (range.last > range.first)
+            fprintf(out, "-%" PRIu64, range.last);
+    }
+    fclose(out);
+    return text;
 }

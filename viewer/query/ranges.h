@@ -17,6 +17,9 @@ enum coverage { COVERS_NONE, COVERS_SOME, COVERS_ALL };
 /* Sorts the ranges, and joins those that touch. */
 void ranges_normalize(range_list *ranges);
 
+/* Such as "0-3,6", for the caller to free. */
+char *ranges_describe(const range_list *ranges);
+
 /* How much of `span` is in the normalized `ranges`. */
 static inline enum coverage ranges_cover(const range_list *ranges, struct range span)
 {

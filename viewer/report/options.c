@@ -105,7 +105,7 @@ static char *take_option(struct options *options, enum option_id id, char *argum
         options->view = (enum report_view)choice;
         return error;
     case OPTION_TO:
-        error = parse_choice(&choice, "form", "events callgrind", argument);
+        error = parse_choice(&choice, "form", "events callgrind html", argument);
         options->form = (enum export_form)choice;
         return error;
     case OPTION_BINS:

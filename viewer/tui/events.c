@@ -8,9 +8,9 @@
 
 #define MAX_EVENTS 10000
 
-static const char *kind_of(const struct event *event)
+static const char *kind_of(const struct trace *trace, const struct event *event)
 {
-    if (event->flags == NOT_KNOWN)
+    if (event->flags == NOT_KNOWN || trace_is(trace, "access_kinds", "unknown"))
         return NULL;
     return event->flags & EAR_SAMPLE_STORE ? "store" : "load";
 }
@@ -26,46 +26,66 @@ static char *element_of(struct app *app, const struct event *event)
 {
     uint64_t first = event->place.address;
     uint64_t last = event->size - 1 < NOT_KNOWN - first ? first + event->size - 1 : first;
-    return elements_label(app->elements, event->place.object, (struct range){first, last},
+    return elements_label(app->geometry.elements, event->place.object, (struct range){first, last},
                           (struct range){first, first});
 }
 
-/* Takes over `text`. */
-static void add_own_text(struct sheet *sheet, char *text)
+static void read_events(struct app *app, struct view *view, const struct selection *selection)
 {
-    sheet_add_text(sheet, text);
-    free(text);
+    struct events events =
+        find_events(app->trace, selection, view->other_order ? EVENTS_SLOWEST : EVENTS_EARLIEST,
+                    view->reverse, MAX_EVENTS);
+    view->data = xmemdup(&events, sizeof events, sizeof events);
 }
 
-static void load_list(struct app *app, struct view *view, const struct selection *selection)
+static void release(void *data)
 {
-    static const enum column plain_columns[] = {KEY_THREAD,        KEY_CORE,    KEY_LINE,
-                                                DETAIL_EXPRESSION, KEY_ADDRESS, KEY_INSTRUCTION};
+    free(((struct events *)data)->kept.items);
+    free(data);
+}
+
+static bool has_column(const struct trace *trace, enum column column)
+{
+    return column >= KEY_COUNT ||
+           trace->sample_columns & COLUMN_SET(column_definitions[column].source);
+}
+
+static void arrange_list(struct app *app, struct view *view)
+{
+    static const enum column plain_columns[] = {KEY_LEVEL, KEY_THREAD,        KEY_CORE,
+                                                KEY_LINE,  DETAIL_EXPRESSION, KEY_ADDRESS,
+                                                KEY_TLB,   KEY_INSTRUCTION};
+    const struct events *events = view->data;
     struct grid *grid = &view->grid;
-    bool slowest = view->event_order == EVENTS_SLOWEST;
+    bool slowest = view->other_order;
+    bool timed = app->trace->sample_columns & COLUMN(LATENCY);
     grid_add_column(grid, "time", "seconds", true, IMPORTANCE_HIGH);
     grid_add_column(grid, "data", NULL, false, IMPORTANCE_ESSENTIAL);
     grid_add_column(grid, "kind", NULL, false, IMPORTANCE_HIGH);
-    grid_add_result_column(grid, app->trace, MEASURE_LATENCY, IMPORTANCE_HIGH);
+    if (timed)
+        grid_add_column(grid, "latency", latency_unit(app->trace), true, IMPORTANCE_HIGH);
     grid->marked_column = slowest ? grid->sheet.column_count : 1;
     for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
-        grid_add_result_column(grid, app->trace, plain_columns[index], IMPORTANCE_LOW);
+        if (has_column(app->trace, plain_columns[index]))
+            grid_add_column(grid, column_definitions[plain_columns[index]].name, NULL,
+                            column_is_numeric(plain_columns[index]), IMPORTANCE_LOW);
 
-    view->events = find_events(app->trace, selection, view->event_order, view->reverse, MAX_EVENTS);
-    for (size_t item = 0; item < view->events.kept.count; item++) {
-        const struct event *event = &view->events.kept.items[item];
-        grid_add_line(grid, (struct grid_line){.item = item});
-        add_own_text(&grid->sheet, time_of(event));
-        add_own_text(&grid->sheet, element_of(app, event));
-        sheet_add_value(&grid->sheet, text_value(kind_of(event)));
-        sheet_add_value(&grid->sheet, real_value(VALUE_READING, event->latency));
+    for (size_t item = 0; item < events->kept.count; item++) {
+        const struct event *event = &events->kept.items[item];
+        grid_add_line(grid, (struct grid_line){.item = item, .place = &event->place});
+        grid_add_own_cell(grid, time_of(event));
+        grid_add_own_cell(grid, element_of(app, event));
+        sheet_add_value(&grid->sheet, text_value(kind_of(app->trace, event)));
+        if (timed)
+            sheet_add_value(&grid->sheet, real_value(VALUE_READING, event->latency));
         for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
-            sheet_add_value(&grid->sheet, place_value(&event->place, plain_columns[index]));
+            if (has_column(app->trace, plain_columns[index]))
+                sheet_add_value(&grid->sheet, place_value(&event->place, plain_columns[index]));
     }
 
     static const char *const orders[2][2] = {{"earliest", "latest"}, {"slowest", "fastest"}};
     const char *order = orders[slowest][view->reverse];
-    uint64_t count = view->events.selected;
+    uint64_t count = events->selected;
     view->summary =
         count > MAX_EVENTS
             ? xasprintf("%s %s of %s events", order, READABLE_INTEGER(VALUE_COUNT, MAX_EVENTS),
@@ -74,36 +94,43 @@ static void load_list(struct app *app, struct view *view, const struct selection
                         order);
 }
 
-static void enter(struct app *app, struct view *view, size_t item)
+static void enter(struct app *app, struct view *view, const struct grid_line *line)
 {
-    app_push(app, &event_screen, xstrdup("event"))->event = view->events.kept.items[item];
+    const struct events *events = view->data;
+    app_push(app, &event_screen, xstrdup("event"))->event = events->kept.items[line->item];
 }
 
-static void sort(struct view *view)
+static void sort(struct app *app, struct view *view)
 {
-    view->event_order = view->event_order == EVENTS_EARLIEST ? EVENTS_SLOWEST : EVENTS_EARLIEST;
+    view->other_order = !view->other_order && app->trace->sample_columns & COLUMN(LATENCY);
 }
 
-static const struct place *listed_place(const struct view *view, size_t item)
+static void draw_legend(struct app *app, const struct view *view, struct pen pen)
 {
-    return &view->events.kept.items[item].place;
+    (void)view;
+    const char *legend = "All measured.";
+    if (trace_is(app->trace, "engine", "probe"))
+        legend = "All measured. The timer is coarse: one latency can be far off, even below 0.";
+    else if (trace_is(app->trace, "engine", "exact"))
+        legend = "A sample of the accesses. Levels are modelled; times are of the slowed run.";
+    pen_write(&pen, STYLE_FAINT, legend);
 }
 
-const struct screen events_screen = {
-    .name = "Events",
-    .load = load_list,
-    .enter = enter,
-    .sort = sort,
-    .place = listed_place,
-    .legend = "All measured. The timer is coarse: one latency can be far off, even below 0."};
+const struct screen events_screen = {.name = "Events",
+                                     .read = read_events,
+                                     .arrange = arrange_list,
+                                     .release = release,
+                                     .enter = enter,
+                                     .sort = sort,
+                                     .draw_legend = draw_legend};
 
 /* The remark is left out where the value is not known. */
 static void add_detail(struct grid *grid, const char *name, struct value value, const char *remark)
 {
     grid_add_line(grid, (struct grid_line){0});
     sheet_add_text(&grid->sheet, name);
-    add_own_text(&grid->sheet,
-                 concat(READABLE(value), value.kind == VALUE_UNKNOWN ? "" : remark, NULL));
+    grid_add_own_cell(grid,
+                      concat(READABLE(value), value.kind == VALUE_UNKNOWN ? "" : remark, NULL));
 }
 
 /* Takes over `text`. */
@@ -125,12 +152,11 @@ static void add_inline_stack(struct grid *grid, const char *stack)
     free(frames);
 }
 
-static void load_details(struct app *app, struct view *view, const struct selection *selection)
+static void arrange_details(struct app *app, struct view *view)
 {
-    static const enum column plain_columns[] = {KEY_THREAD,        KEY_CORE, KEY_REGION,
-                                                KEY_INSTRUCTION,   KEY_LINE, KEY_FUNCTION,
-                                                DETAIL_EXPRESSION, KEY_FIELD};
-    (void)selection;
+    static const enum column plain_columns[] = {
+        KEY_THREAD,        KEY_CORE,  KEY_REGION, KEY_INSTRUCTION, KEY_LINE, KEY_FUNCTION,
+        DETAIL_EXPRESSION, KEY_FIELD, KEY_LEVEL,  KEY_TLB,         KEY_NODE};
     const struct event *event = &view->event;
     struct grid *grid = &view->grid;
     grid_add_column(grid, NULL, NULL, false, IMPORTANCE_ESSENTIAL);
@@ -139,7 +165,7 @@ static void load_details(struct app *app, struct view *view, const struct select
     add_detail(grid, "address", place_value(&event->place, KEY_ADDRESS), "");
     add_own_detail(grid, "data", element_of(app, event), "");
     add_detail(grid, "origin", place_value(&event->place, DETAIL_ORIGIN), "");
-    add_detail(grid, "kind", text_value(kind_of(event)), "");
+    add_detail(grid, "kind", text_value(kind_of(app->trace, event)), "");
     add_detail(grid, "size", integer_value(VALUE_SIZE, event->size), "");
     char *unit = xasprintf(" %s (measured)", latency_unit(app->trace));
     add_detail(grid, "latency", real_value(VALUE_READING, event->latency), unit);
@@ -148,9 +174,10 @@ static void load_details(struct app *app, struct view *view, const struct select
     add_detail(grid, "weight", integer_value(VALUE_COUNT, event->weight),
                " (the accesses that it stands for, estimated)");
     for (size_t index = 0; index < ARRAY_SIZE(plain_columns); index++)
-        add_detail(grid, column_definitions[plain_columns[index]].name,
-                   place_value(&event->place, plain_columns[index]), "");
+        if (has_column(app->trace, plain_columns[index]))
+            add_detail(grid, column_definitions[plain_columns[index]].name,
+                       place_value(&event->place, plain_columns[index]), "");
     add_inline_stack(grid, event->place.site->inline_stack);
 }
 
-const struct screen event_screen = {.name = "Event", .load = load_details};
+const struct screen event_screen = {.name = "Event", .arrange = arrange_details};

@@ -4,46 +4,15 @@
 #include <limits.h>
 
 #include "viewer/support/text.h"
+#include "viewer/tui/filters.h"
 #include "viewer/tui/frame.h"
-#include "viewer/tui/histogram.h"
-#include "viewer/tui/prompt.h"
+#include "viewer/tui/save.h"
+#include "viewer/tui/search.h"
+#include "viewer/tui/tabs.h"
+#include "viewer/tui/zoom.h"
 
-const struct screen *const tabs[TAB_COUNT] = {&table_screen, &histogram_screen, &events_screen};
-
-/* Sets of screens. */
-enum {
-    ON_TABLE = 1,
-    ON_HISTOGRAM = 2,
-    ON_EVENTS = 4,
-    ON_FILTERS = 8,
-    ON_PAGES = 16,
-    ON_TABS = ON_TABLE | ON_HISTOGRAM | ON_EVENTS,
-    ON_ALL = ON_TABS | ON_FILTERS | ON_PAGES
-};
-
-/* TAB_COUNT for a screen that is not a tab. */
-static int tab_of(const struct screen *screen)
-{
-    int tab = 0;
-    while (tab < TAB_COUNT && screen != tabs[tab])
-        tab++;
-    return tab;
-}
-
-static unsigned set_of(const struct screen *screen)
-{
-    if (tab_of(screen) < TAB_COUNT)
-        return 1u << tab_of(screen);
-    return screen == &filters_screen ? ON_FILTERS : ON_PAGES;
-}
-
-int current_tab(const struct app *app)
-{
-    size_t index = app->views.count - 1;
-    while (tab_of(app->views.items[index]->screen) == TAB_COUNT)
-        index--;
-    return tab_of(app->views.items[index]->screen);
-}
+#define CONTROL_L 12
+#define LONG_STEP 10
 
 static void move_cursor(struct app *app, struct view *view, int key)
 {
@@ -54,7 +23,35 @@ static void move_cursor(struct app *app, struct view *view, int key)
     else if (key == KEY_HOME || key == KEY_END)
         lines = INT_MAX;
     bool up = key == KEY_UP || key == 'k' || key == KEY_PPAGE || key == KEY_HOME;
-    grid_move(&view->grid, &view->position, up ? -lines : lines);
+    lines = up ? -lines : lines;
+    view->position.placed = true;
+    if (view_line(view))
+        grid_move(&view->grid, &view->position, lines);
+    else
+        view->position.cursor = (size_t)MAX((long)view->position.cursor + lines, 0);
+}
+
+static void move_along_strip(struct app *app, struct view *view, int key)
+{
+    (void)app;
+    size_t cells = key == '<' || key == '>' ? LONG_STEP : 1;
+    size_t *cell = &view->position.cell;
+    *cell = key == KEY_LEFT || key == '<' ? *cell - MIN(*cell, cells) : *cell + cells;
+    grid_move(&view->grid, &view->position, 0);
+}
+
+void switch_axis(struct app *app, struct view *view, int key)
+{
+    (void)app, (void)key;
+    view->other_axis = !view->other_axis;
+    view->position.cell = 0;
+    view_unload(view);
+}
+
+static void go_to_heaviest(struct app *app, struct view *view, int key)
+{
+    (void)app, (void)key;
+    grid_jump(&view->grid, &view->position, grid_longest_bar(&view->grid), frame_page_rows());
 }
 
 static void enter(struct app *app, struct view *view, int key)
@@ -62,116 +59,59 @@ static void enter(struct app *app, struct view *view, int key)
     (void)key;
     const struct grid_line *line = view_line(view);
     if (line)
-        view->screen->enter(app, view, line->item);
+        view->screen->enter(app, view, line);
 }
 
 static void go_back(struct app *app, struct view *view, int key)
 {
-    (void)view, (void)key;
-    if (app->views.count > 1)
+    (void)key;
+    if (app->views.count > 1) {
         app_pop(app);
-    else
+    } else if (view->screen != &overview_screen) {
+        view_show(view, &overview_screen);
+    } else if (view->findings_pending && view->state == VIEW_ARRANGED) {
+        view->findings_pending = false;
+        view_rearrange(view);
+    } else if (view->state != VIEW_STOPPED) {
         app_say(app, xstrdup("This is the top level. Press q to quit."));
-}
-
-static void switch_tab(struct app *app, struct view *view, int key)
-{
-    int tab = key == '\t' ? (current_tab(app) + 1) % TAB_COUNT : key - '1';
-    while (tab_of(view->screen) == TAB_COUNT) {
-        app_pop(app);
-        view = app_view(app);
     }
-    if (view->screen == tabs[tab])
-        return;
-    view->screen = tabs[tab];
-    view->reverse = false;
-    view_restart(view);
-}
-
-static void regroup(struct app *app, struct view *view, int key)
-{
-    static const enum column keys[] = {KEY_OBJECT, KEY_LINE,  KEY_INSTRUCTION, KEY_FUNCTION,
-                                       KEY_THREAD, KEY_CORE,  KEY_REGION,      KEY_FIELD,
-                                       KEY_MEMORY, KEY_MODULE};
-    (void)app;
-    size_t index = 0;
-    while (index + 1 < ARRAY_SIZE(keys) && keys[index] != view->query.keys[0])
-        index++;
-    index += key == 'v' ? 1 : ARRAY_SIZE(keys) - 1;
-    view->query = (struct query){.key_count = 1, .keys = {keys[index % ARRAY_SIZE(keys)]}};
-    view_restart(view);
 }
 
 static void sort(struct app *app, struct view *view, int key)
 {
-    (void)app;
-    if (key == 's')
-        view->screen->sort(view);
-    view->reverse = key != 's' && !view->reverse;
-    view->position = (struct grid_position){0};
-    view_rearrange(view);
-}
-
-static void scale_bins(struct app *app, struct view *view, int key)
-{
-    (void)app;
-    uint64_t size = view->result.query.bins.size;
-    histogram_set_bins(view, 0, key == '-' ? MAX(size / 2, 1) : 2 * MIN(size, UINT64_MAX / 2));
-}
-
-static void ask_for_bins(struct app *app, struct view *view, int key)
-{
-    bool by_count = key == 'b';
-    char *text = prompt(app, by_count ? "number of bins" : "bin size",
-                        by_count ? "Such as 10 or 200. Empty: automatic."
-                                 : "Such as 64, 4K or 2M. Empty: automatic.",
-                        NULL);
-    if (!text)
+    if (!view->screen->sort) {
+        app_say(app, xstrdup("This screen has one order."));
         return;
-    uint64_t number = 0;
-    if (*text && (!(by_count ? parse_number : parse_size)(text, &number) || number == 0))
-        app_say(app, xasprintf("'%s' is not a %s from 1 up", text, by_count ? "number" : "size"));
-    else
-        histogram_set_bins(view, by_count ? number : 0, by_count ? 0 : number);
-    free(text);
+    }
+    if (key == 's')
+        view->screen->sort(app, view);
+    view->reverse = key != 's' && !view->reverse;
+    view->position = (struct grid_position){.placed = true};
+    if (view->screen == &events_screen)
+        view_unload(view);
+    view_rearrange(view);
 }
 
 static void reweigh(struct app *app, struct view *view, int key)
 {
-    (void)view, (void)key;
-    static const enum column next[COLUMN_COUNT] = {[MEASURE_ACCESSES] = MEASURE_SAMPLES,
-                                                   [MEASURE_SAMPLES] = MEASURE_LATENCY_SHARE,
-                                                   [MEASURE_LATENCY_SHARE] = MEASURE_TRAFFIC,
-                                                   [MEASURE_TRAFFIC] = MEASURE_ACCESSES};
-    app->weight = next[app->weight];
+    const struct result *result = view->grid.weighed;
+    if (!result)
+        return;
+    struct measures weights = weights_of(result);
+    size_t index = 0;
+    while (index + 1 < weights.count && weights.items[index] != result->ranking)
+        index++;
+    index += key == 'm' ? 1 : weights.count - 1;
+    *view_weight(app, view) = weights.items[index % weights.count];
     app_each_view(app, view_rearrange);
 }
 
-static void ask_for_filter(struct app *app, struct view *view, int key)
+static void reload(struct app *app, struct view *view, int key)
 {
-    (void)view;
-    if (key == '@')
-        prompt_for_filter(app, FILTER_INSTRUCTION);
-    else
-        prompt_for_filter(app, key == 't' ? FILTER_THREAD : FILTER_CORE);
-}
-
-static void cycle_kinds(struct app *app, struct view *view, int key)
-{
-    (void)view, (void)key;
-    char *const *texts = app->filter->texts;
-    if (texts[FILTER_STORES])
-        app_set_filter(app, FILTER_STORES, NULL);
-    else
-        app_set_filter(app, texts[FILTER_LOADS] ? FILTER_STORES : FILTER_LOADS, "");
-}
-
-static void clear_filters(struct app *app, struct view *view, int key)
-{
-    (void)view, (void)key;
-    filter_clear(app->filter);
-    selection_free(&app->filtered);
-    app_each_view(app, view_unload);
+    (void)app;
+    if (key == 'r')
+        view_unload(view);
+    clearok(stdscr, true);
 }
 
 /* The key that opened a page also closes it. */
@@ -192,151 +132,123 @@ static void quit(struct app *app, struct view *view, int key)
     app->quit = true;
 }
 
-static const struct binding {
-    int keys[4];
-    void (*action)(struct app *app, struct view *view, int key);
-    unsigned screens;
-    const char *label, *hint; /* on the bottom row, if there is a hint */
-    const char *help;
-} bindings[] = {
-    {{KEY_UP, KEY_DOWN, 'k', 'j'}, move_cursor, ON_ALL, NULL, NULL, "move"},
-    {{KEY_PPAGE, KEY_NPAGE, KEY_HOME, KEY_END},
-     move_cursor,
-     ON_ALL,
-     NULL,
-     NULL,
-     "move by a page, or to an end"},
-    {{'\n', KEY_RIGHT},
-     enter,
-     ON_TABS,
-     "Enter",
-     "zoom",
-     "zoom in: object, page, cache line, events, one event"},
-    {{'\n'}, enter, ON_FILTERS, "Enter", "change", NULL},
-    {{KEY_ESCAPE, KEY_BACKSPACE, KEY_LEFT}, go_back, ON_ALL, "Esc", "back", "go back"},
-    {{'1', '2', '3', '\t'}, switch_tab, ON_ALL, NULL, NULL, "switch screen, keeping the zoom"},
-    {{'v', 'V'},
-     regroup,
-     ON_TABLE,
-     "v",
-     "group by",
-     "Objects: group by line, instruction, thread, ..."},
-    {{'+', '-', '='},
-     scale_bins,
-     ON_HISTOGRAM,
-     "+ - b",
-     "bins",
-     "Addresses: double or halve the bin size"},
-    {{'b', 'B'},
-     ask_for_bins,
-     ON_HISTOGRAM,
-     NULL,
-     NULL,
-     "Addresses: type the number of bins, or their size"},
-    {{'m'},
-     reweigh,
-     ON_HISTOGRAM,
-     "m",
-     "bars",
-     "Addresses: bars show accesses, samples, latency, traffic"},
-    {{'f', '\\'}, toggle_page, ON_ALL, "f", "filter", "see and change all filters"},
-    {{'s', 'I'}, sort, ON_TABS, "s", "sort", "sort by something else; reverse the order"},
-    {{'t'}, ask_for_filter, ON_TABS, "t", "thread", "filter by thread"},
-    {{'c'}, ask_for_filter, ON_TABS, "c", "core", "filter by core"},
-    {{'@'},
-     ask_for_filter,
-     ON_TABS,
-     "@",
-     "instruction",
-     "filter by instruction; offers that of the cursor's row"},
-    {{'w'}, cycle_kinds, ON_TABS, NULL, NULL, "loads only, stores only, or both"},
-    {{'F'}, clear_filters, ON_TABS | ON_FILTERS, "F", "clear filters", "turn all filters off"},
-    {{'i'}, toggle_page, ON_ALL, "i", "run info", "what was recorded, and how"},
-    {{'?', 'h', KEY_F(1)}, toggle_page, ON_ALL, "?", "help", "this help"},
-    {{'q'}, quit, ON_ALL, "q", "quit", "quit"},
+const struct binding common_bindings[] = {
+    {{KEY_UP, KEY_DOWN, 'k', 'j'}, move_cursor, .help = "move"},
+    {{KEY_PPAGE, KEY_NPAGE, KEY_HOME, KEY_END}, move_cursor, .help = "by a page, or to an end"},
+    {{'\n', KEY_RIGHT}, enter, .help = "zoom in: object, page, cache line, events"},
+    {{KEY_ESCAPE, KEY_BACKSPACE, KEY_LEFT}, go_back, .help = "go back; stop a long scan"},
+    {{'1', '2', '3', '4', '5', '6', '7', '\t', KEY_BTAB},
+     switch_tab,
+     .help = "switch screen, keeping the zoom"},
+    {{'f', '\\'}, toggle_page, "f", "filter", "see and change all filters"},
+    {{'F'}, clear_filters, .help = "turn all filters off"},
+    {{'/'}, start_search, "/", "search", "search this screen"},
+    {{'n', 'N'}, repeat_search, .help = "find the next or the previous"},
+    {{'P'}, save_view, "P", "save", "save this screen as text"},
+    {{'r', CONTROL_L}, reload, .help = "load this screen again; redraw it"},
+    {{'i'}, toggle_page, "i", "run info", "what was recorded, and how"},
+    {{'?', 'h', KEY_F(1)}, toggle_page, .help = "this help"},
+    {{'q'}, quit, .help = "quit"},
+    {{0}, NULL, NULL, NULL, NULL}};
+
+const struct binding sample_bindings[] = {
+    {{'m', 'M'}, reweigh, "m", "weight", "weigh by latency, misses, accesses, samples, ..."},
+    {{'a'}, zoom_to_source, "a", "source", "the source of the cursor's row"},
+    {{'d'}, zoom_to_cache_line, "d", "cache line", "a hot cache line of that row, by thread"},
+    {{'o'}, zoom_to_overview, .help = "an overview of that row"},
+    {{'v', 'V'}, zoom_to_table, "v", "table", "a table by object, line, field, core, ..."},
+    {{'H'}, go_to_heaviest, .help = "go to the heaviest row"},
+    {{'s', 'I'}, sort, .help = "sort by something else; reverse the order"},
+    {{'t', 'c', '@'}, ask_for_filter, "t", "thread", "filter by thread, core or instruction"},
+    {{'w'}, cycle_kinds, .help = "loads only, stores only, or both"},
+    {{0}, NULL, NULL, NULL, NULL}};
+
+const struct binding strip_bindings[] = {
+    {{KEY_LEFT, KEY_RIGHT, '<', '>'}, move_along_strip, .help = "move across, by 1 or 10 cells"},
+    {{0}, NULL, NULL, NULL, NULL}};
+
+static const struct binding *find_binding(const struct binding *list, int key)
+{
+    for (; key != 0 && list && list->action; list++)
+        for (size_t slot = 0; slot < ARRAY_SIZE(list->keys); slot++)
+            if (list->keys[slot] == key)
+                return list;
+    return NULL;
+}
+
+struct binding_lists {
+    const struct binding *lists[4]; /* any can be NULL */
 };
 
-/* The last bindings' hints are always shown. */
-#define FIXED_HINTS 2
+static struct binding_lists bindings_of(const struct view *view)
+{
+    return (struct binding_lists){{view->grid.strip_column ? strip_bindings : NULL,
+                                   view->state == VIEW_ARRANGED ? view->screen->bindings : NULL,
+                                   view->screen->read ? sample_bindings : NULL, common_bindings}};
+}
 
 void keys_handle(struct app *app, int key)
 {
     struct view *view = app_view(app);
-    for (size_t index = 0; key != 0 && index < ARRAY_SIZE(bindings); index++) {
-        const struct binding *binding = &bindings[index];
-        for (size_t slot = 0; slot < ARRAY_SIZE(binding->keys); slot++) {
-            if (binding->keys[slot] == key && binding->screens & set_of(view->screen)) {
-                binding->action(app, view, key);
-                return;
-            }
+    struct binding_lists all = bindings_of(view);
+    for (size_t index = 0; index < ARRAY_SIZE(all.lists); index++) {
+        const struct binding *binding = find_binding(all.lists[index], key);
+        if (binding) {
+            binding->action(app, view, key);
+            return;
         }
     }
 }
 
-static int hint_width(const struct binding *binding)
+static key_action *common_action(int key)
 {
-    return text_width(binding->label) + text_width(binding->hint) + 3;
+    const struct binding *binding = find_binding(common_bindings, key);
+    return binding ? binding->action : NULL;
 }
 
-void keys_draw_hints(const struct screen *screen, struct pen pen)
+bool key_only_moves(int key)
 {
-    const size_t first_fixed = ARRAY_SIZE(bindings) - FIXED_HINTS;
-    int room = pen.end - pen.x + 1;
-    for (size_t index = first_fixed; index < ARRAY_SIZE(bindings); index++)
-        room -= hint_width(&bindings[index]);
-
-    for (size_t index = 0; index < ARRAY_SIZE(bindings); index++) {
-        const struct binding *binding = &bindings[index];
-        if (!binding->hint || !(binding->screens & set_of(screen)))
-            continue;
-        room -= hint_width(binding);
-        if (room < 0 && index < first_fixed)
-            continue;
-        pen_take(&pen, 1);
-        pen_write(&pen, STYLE_ACCENT, binding->label);
-        pen_take(&pen, 1);
-        pen_write(&pen, STYLE_PLAIN, binding->hint);
-        pen_take(&pen, 1);
-    }
+    return common_action(key) == move_cursor;
 }
 
-static const char *name_of_key(int key)
+bool key_leaves_view(int key)
 {
-    static const struct {
-        int key;
-        const char *name;
-    } names[] = {{KEY_UP, "Up"},       {KEY_DOWN, "Down"},  {KEY_LEFT, "Left"},
-                 {KEY_RIGHT, "Right"}, {KEY_PPAGE, "PgUp"}, {KEY_NPAGE, "PgDn"},
-                 {KEY_HOME, "Home"},   {KEY_END, "End"},    {KEY_BACKSPACE, "Backspace"},
-                 {KEY_F(1), "F1"},     {KEY_ESCAPE, "Esc"}, {'\n', "Enter"},
-                 {'\t', "Tab"}};
-    for (size_t index = 0; index < ARRAY_SIZE(names); index++)
-        if (names[index].key == key)
-            return names[index].name;
-    return keyname(key);
+    key_action *action = common_action(key);
+    return action == go_back || action == switch_tab || action == toggle_page || action == quit;
 }
 
-static void load_help(struct app *app, struct view *view, const struct selection *selection)
+/* Draws it only if it all fits. */
+static bool draw_hint(struct pen *pen, const char *label, const char *hint)
 {
-    (void)app, (void)selection;
-    struct grid *grid = &view->grid;
-    grid_add_column(grid, NULL, NULL, false, IMPORTANCE_ESSENTIAL);
-    grid_add_column(grid, NULL, NULL, false, IMPORTANCE_ESSENTIAL);
-    for (size_t index = 0; index < ARRAY_SIZE(bindings); index++) {
-        const struct binding *binding = &bindings[index];
-        if (!binding->help)
-            continue;
-        char *names = xstrdup(name_of_key(binding->keys[0]));
-        for (size_t slot = 1; slot < ARRAY_SIZE(binding->keys) && binding->keys[slot]; slot++)
-            names = reconcat(names, names, " ", name_of_key(binding->keys[slot]), NULL);
-        grid_add_line(grid, (struct grid_line){0});
-        sheet_add_text(&grid->sheet, names);
-        sheet_add_text(&grid->sheet, binding->help);
-        free(names);
-    }
+    if (text_width(label) + text_width(hint) + 2 > pen->end - pen->x)
+        return false;
+    pen_print(pen, STYLE_ACCENT, " %s", label);
+    pen_print(pen, STYLE_PLAIN, " %s", hint);
+    pen->x++;
+    return true;
 }
 
-const struct screen help_screen = {
-    .name = "Help",
-    .load = load_help,
-    .legend = "Traffic bounds the bytes entering L1: a stream is cheap in latency, not there."};
+static void draw_hints(const struct binding_lists *all, struct pen *pen)
+{
+    for (size_t index = 0; index < ARRAY_SIZE(all->lists); index++)
+        for (const struct binding *binding = all->lists[index]; binding && binding->action;
+             binding++)
+            if (binding->hint && !draw_hint(pen, binding->label, binding->hint))
+                return;
+}
+
+void keys_draw_hints(const struct app *app, struct pen pen)
+{
+    const struct view *view = app_view(app);
+    int end = pen.end;
+    pen.end = MAX(end - text_width("  ? help  q quit"), 0);
+    if (view_line(view))
+        draw_hint(&pen, "Enter", view->screen == &filters_screen ? "change" : "open");
+    if (view->screen != &overview_screen || app->views.count > 1)
+        draw_hint(&pen, "Esc", "back");
+    struct binding_lists all = bindings_of(view);
+    draw_hints(&all, &pen);
+    pen.end = end;
+    draw_hint(&pen, "?", "help");
+    draw_hint(&pen, "q", "quit");
+}

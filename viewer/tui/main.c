@@ -2,26 +2,29 @@
 /* earview-tui: explores a trace on the screen. */
 #include "viewer/report/command.h"
 #include "viewer/tui/frame.h"
-#include "viewer/tui/histogram.h"
 #include "viewer/tui/keys.h"
+#include "viewer/tui/loading.h"
 
 static void open_as_asked(struct view *view, const struct options *options)
 {
-    if (query_has_key(&options->query, KEY_ADDRESS))
+    const struct query *query = &options->query;
+    view->bin_count = options->bin_count;
+    view->bin_size = query->bins.size;
+    view->order = options->sort;
+    if (query_has_key(query, KEY_ADDRESS)) {
         view->screen = &histogram_screen;
-    else
-        view->query = options->query;
-    view->table_order = options->sort;
-    histogram_set_bins(view, options->bin_count, options->query.bins.size);
+    } else if (query->key_count > 1 || query->keys[0] != KEY_OBJECT ||
+               view->order != COLUMN_COUNT) {
+        view->screen = &table_screen;
+        view->query = *query;
+    }
 }
 
 static void interact(struct app *app)
 {
     app_say(app, trace_warning(app->trace));
     while (!app->quit) {
-        if (!app_view(app)->loaded)
-            frame_show_busy();
-        app_load(app);
+        load_view(app);
         frame_draw(app);
         int key = terminal_key();
         if (key == ERR)
@@ -29,6 +32,10 @@ static void interact(struct app *app)
         if (key != KEY_RESIZE)
             app_say(app, NULL);
         keys_handle(app, key);
+        /* A view that was stopped, left and come back to is wanted again. */
+        for (size_t index = 0; index + 1 < app->views.count; index++)
+            if (app->views.items[index]->state == VIEW_STOPPED)
+                view_unload(app->views.items[index]);
     }
 }
 

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "viewer/report/readable.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/frame.h"
 #include "viewer/tui/terminal.h"
@@ -20,8 +19,7 @@ static void draw(struct app *app, const char *question, const struct answer *ans
 {
     frame_draw(app);
     struct pen pen = pen_for_row(LINES - 1);
-    pen_repeat(&pen, STYLE_PLAIN, " ", COLS);
-    pen = pen_for_row(LINES - 1);
+    pen_fill(pen, STYLE_PLAIN, " ");
     pen_write(&pen, STYLE_ACCENT, question);
     pen_write(&pen, STYLE_ACCENT, ": ");
 
@@ -50,16 +48,19 @@ static void edit(struct answer *answer, int key)
     answer->text[answer->length] = '\0';
 }
 
-char *prompt(struct app *app, const char *question, const char *hint, const char *suggestion)
+char *prompt_live(struct app *app, const struct question *question)
 {
     struct answer answer = {.suggested = true};
-    snprintf(answer.text, sizeof answer.text, "%s", suggestion ? suggestion : "");
-    app->hint = hint;
+    snprintf(answer.text, sizeof answer.text, "%s",
+             question->suggestion ? question->suggestion : "");
+    app->hint = question->hint;
     curs_set(1);
     int key = 0;
     while (key != '\n' && key != KEY_ESCAPE && key != ERR) {
         edit(&answer, key);
-        draw(app, question, &answer);
+        if (question->typed && !answer.suggested)
+            question->typed(app, answer.text, question->context);
+        draw(app, question->text, &answer);
         key = terminal_key();
     }
     curs_set(0);
@@ -68,19 +69,8 @@ char *prompt(struct app *app, const char *question, const char *hint, const char
     return key == '\n' ? xstrdup(answer.text) : NULL;
 }
 
-void prompt_for_filter(struct app *app, enum filter_kind kind)
+char *prompt(struct app *app, const char *text, const char *hint, const char *suggestion)
 {
-    const struct filter_definition *definition = &filter_definitions[kind];
-    const struct place *place = view_place(app_view(app));
-    struct value offered = text_value(app->filter->texts[kind]);
-    if (!offered.text && place)
-        offered = place_value(place, column_named(definition->name));
-
-    char *hint = xasprintf("Keep %s. Empty: all.", definition->help);
-    char *text = prompt(app, definition->name, hint,
-                        offered.kind == VALUE_UNKNOWN ? NULL : READABLE(offered));
-    if (text)
-        app_set_filter(app, kind, *text ? text : NULL);
-    free(text);
-    free(hint);
+    return prompt_live(app,
+                       &(struct question){.text = text, .hint = hint, .suggestion = suggestion});
 }

@@ -5,11 +5,16 @@
 
 #include "viewer/tui/app.h"
 
-/* Offers `suggestion`, which typing replaces. Returns NULL on Esc, or a text for the caller to
-   free. */
-char *prompt(struct app *app, const char *question, const char *hint, const char *suggestion);
+struct question {
+    const char *text, *hint;
+    const char *suggestion; /* which typing replaces */
+    /* Optional. Is told the answer so far after each key. */
+    void (*typed)(struct app *app, const char *answer, void *context);
+    void *context;
+};
 
-/* Asks for a filter's new value, offering the present one or else that of the cursor's row. */
-void prompt_for_filter(struct app *app, enum filter_kind kind);
+/* These return NULL on Esc, or a text for the caller to free. */
+char *prompt_live(struct app *app, const struct question *question);
+char *prompt(struct app *app, const char *text, const char *hint, const char *suggestion);
 
 #endif

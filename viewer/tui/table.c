@@ -1,106 +1,129 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The table screen: the report of `earview report`, with bars. It opens as the list of objects. */
+/* The table of `earview report`, with bars. */
 #include "viewer/report/readable.h"
-#include "viewer/tui/app.h"
+#include "viewer/tui/rows.h"
+#include "viewer/tui/zoom.h"
 
 /* Bounds the memory that a table takes on the screen. */
-#define MAX_LINES 100000
+#define MOST_LINES 50000
+#define USUAL_TIME_BINS 32
+#define CHIEF_MEASURES 2
+
+static void read_rows(struct app *app, struct view *view, const struct selection *selection)
+{
+    view->query.find_sites = true;
+    if (query_has_key(&view->query, KEY_TIME) && view->query.time_bins.size == 0)
+        view->query.time_bins = time_axis_for(app->trace, selection,
+                                              view->bin_count ? view->bin_count : USUAL_TIME_BINS)
+                                    .bins;
+    view->result = query_run(&view->query, app->trace, selection);
+}
+
+/* By a number among the keys, and otherwise by the weight. */
+static enum column order_of(const struct view *view)
+{
+    if (query_has_column(&view->query, view->order))
+        return view->order;
+    return column_is_numeric(view->query.keys[0]) ? view->query.keys[0] : view->result.ranking;
+}
 
 static enum importance importance_of(const struct query *query, enum column column)
 {
     if (query_has_key(query, column))
         return IMPORTANCE_ESSENTIAL;
-    switch (column) {
-    case MEASURE_LATENCY:
-    case MEASURE_LATENCY_SHARE:
-    case MEASURE_TRAFFIC:
-        return IMPORTANCE_HIGH;
-    case MEASURE_ACCESSES:
-    case DETAIL_ORIGIN:
-    case DETAIL_EXPRESSION:
-        return IMPORTANCE_MEDIUM;
-    default:
-        return IMPORTANCE_LOW;
-    }
+    return column == DETAIL_ORIGIN || column == DETAIL_EXPRESSION ? IMPORTANCE_MEDIUM
+                                                                  : IMPORTANCE_LOW;
 }
 
-static enum column order_of(const struct view *view)
+static void arrange(struct app *app, struct view *view)
 {
-    return query_has_column(&view->query, view->table_order) ? view->table_order
-                                                             : result_natural_order(&view->result);
-}
-
-static void add_lines(struct view *view, const enum column *columns, size_t count,
-                      enum column bar_measure)
-{
-    const struct result *result = &view->result;
-    for (size_t item = 0; item < MIN(result->rows.count, MAX_LINES); item++) {
-        view_add_row(view, item, bar_measure);
-        for (size_t index = 0; index < count; index++) {
-            if (columns[index] == FIRST_MEASURE)
-                sheet_add_text(&view->grid.sheet, NULL);
-            sheet_add_value(&view->grid.sheet,
-                            result_value(result, &result->rows.items[item], columns[index]));
-        }
-    }
-}
-
-static void load(struct app *app, struct view *view, const struct selection *selection)
-{
-    view->query.find_sites = true;
-    if (!view_has_result(view))
-        view->result = query_run(&view->query, app->trace, selection);
-    enum column order = order_of(view);
-    result_sort(&view->result, order, view->reverse);
-    enum column bar_measure = order >= FIRST_MEASURE ? order : MEASURE_ACCESSES;
-
+    struct result *result = &view->result;
     struct grid *grid = &view->grid;
+    weigh(result, *view_weight(app, view));
+    enum column weight = result->ranking;
+    enum column order = order_of(view);
+    result_sort(result, order, view->reverse);
+    weigh(result, weight);
+
     enum column columns[COLUMN_COUNT];
-    size_t count = query_columns(&view->query, columns);
+    size_t count = query_key_columns(&view->query, columns);
     for (size_t index = 0; index < count; index++) {
-        enum column column = columns[index];
-        if (column == FIRST_MEASURE)
-            grid_add_bar_column(grid, bar_measure);
-        grid_add_result_column(grid, app->trace, column, importance_of(&view->query, column));
-        if (column == order)
+        grid_add_result_column(grid, result, columns[index],
+                               importance_of(&view->query, columns[index]));
+        if (columns[index] == order)
             grid->marked_column = grid->sheet.column_count;
     }
-    add_lines(view, columns, count, bar_measure);
-    view->summary = xasprintf("by %s, sorted by %s", column_definitions[view->query.keys[0]].name,
-                              column_definitions[order].name);
-}
+    add_weight_columns(grid, result);
+    add_measure_columns(grid, result, CHIEF_MEASURES, IMPORTANCE_HIGH);
+    for (size_t index = 0; index < grid->measures.count; index++)
+        if (grid->measures.items[index] == order)
+            grid->marked_column = grid->sheet.column_count - grid->measures.count + index + 1;
+    if (order == weight)
+        grid->marked_column = grid->bar_column;
 
-static void enter(struct app *app, struct view *view, size_t item)
-{
-    const struct place *place = view_row_place(view, item);
-    struct view *next = app_push(app, &histogram_screen, NULL);
-    for (size_t index = 0; index < view->query.key_count; index++) {
-        enum column key = view->query.keys[index];
-        selection_require_same(&next->scope.selection, &app->trace->catalog, key, place);
-        struct value value = place_value(place, key);
-        bool speaks_for_itself = value.kind == VALUE_TEXT;
-        next->crumb = reconcat(next->crumb, index ? next->crumb : "", index ? ", " : "",
-                               speaks_for_itself ? "" : column_definitions[key].name,
-                               speaks_for_itself ? "" : " ", READABLE(value), NULL);
-        if (key == KEY_OBJECT)
-            next->scope.object = place->object;
+    for (size_t item = 0; item < MIN(result->rows.count, MOST_LINES); item++) {
+        const struct row *row = &result->rows.items[item];
+        add_row_line(grid, result, row);
+        for (size_t index = 0; index < count; index++)
+            sheet_add_value(&grid->sheet, result_value(result, row, columns[index]));
+        add_weight_cells(grid);
+        add_measure_cells(grid);
     }
+    if (result->rows.count > MOST_LINES)
+        grid_add_note(grid, LINE_GAP,
+                      xasprintf("%s more rows",
+                                READABLE_INTEGER(VALUE_COUNT, result->rows.count - MOST_LINES)));
+    view->summary = xasprintf("by %s, sorted by %s", column_definitions[view->query.keys[0]].name,
+                              measure_name(app->trace, order));
 }
 
-static void sort(struct view *view)
+/* Steps through the weight, the measures' columns and the key. */
+static void sort(struct app *app, struct view *view)
 {
-    const enum column orders[] = {MEASURE_LATENCY_SHARE, MEASURE_ACCESSES, MEASURE_TRAFFIC,
-                                  MEASURE_LATENCY,       MEASURE_SAMPLES,  view->query.keys[0]};
+    (void)app;
+    const struct measures *measures = &view->grid.measures;
     enum column current = order_of(view);
-    view->table_order = orders[0];
-    for (size_t index = 0; index + 1 < ARRAY_SIZE(orders); index++)
-        if (orders[index] == current)
-            view->table_order = orders[index + 1];
+    enum column weight = view->result.ranking;
+    size_t next = 0;
+    for (size_t index = 0; index < measures->count && current != weight; index++)
+        if (measures->items[index] == current)
+            next = index + 1;
+    next += next < measures->count && measures->items[next] == weight;
+    if (current == view->query.keys[0])
+        view->order = weight;
+    else
+        view->order = next < measures->count ? measures->items[next] : view->query.keys[0];
 }
 
-const struct screen table_screen = {.name = "Objects",
-                                    .load = load,
-                                    .enter = enter,
+static bool can_group_by(const struct trace *trace, enum column key)
+{
+    if (key == KEY_RANK)
+        return trace->catalog.processes.entries.count > 1;
+    return key == KEY_OBJECT || trace->sample_columns & COLUMN_SET(column_definitions[key].source);
+}
+
+static void regroup(struct app *app, struct view *view, int key)
+{
+    static const enum column keys[] = {
+        KEY_OBJECT, KEY_LINE,   KEY_INSTRUCTION, KEY_FUNCTION, KEY_THREAD, KEY_CORE,  KEY_REGION,
+        KEY_FIELD,  KEY_MEMORY, KEY_MODULE,      KEY_RANK,     KEY_NODE,   KEY_LEVEL, KEY_TLB};
+    size_t index = 0;
+    while (index + 1 < ARRAY_SIZE(keys) && keys[index] != view->query.keys[0])
+        index++;
+    do
+        index = (index + (key == 'v' ? 1 : ARRAY_SIZE(keys) - 1)) % ARRAY_SIZE(keys);
+    while (!can_group_by(app->trace, keys[index]));
+    view->query = (struct query){.key_count = 1, .keys = {keys[index]}};
+    view_restart(view);
+}
+
+static const struct binding bindings[] = {
+    {{'v', 'V'}, regroup, "v", "group by", "group by the next or the previous key"},
+    {{0}, NULL, NULL, NULL, NULL}};
+
+const struct screen table_screen = {.name = "Table",
+                                    .read = read_rows,
+                                    .arrange = arrange,
+                                    .enter = zoom_to_line,
                                     .sort = sort,
-                                    .place = view_row_place,
-                                    .legend = TOTALS_LEGEND};
+                                    .bindings = bindings};

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #define KEY_ESCAPE 27
+#define HEAT_LEVELS 5
 
 enum style {
     STYLE_PLAIN,
@@ -17,10 +18,22 @@ enum style {
     STYLE_CURSOR,
     STYLE_LOAD,
     STYLE_STORE,
-    STYLE_ALERT
+    STYLE_ALERT,
+    STYLE_HEAT, /* the coolest of HEAT_LEVELS */
+    STYLE_COUNT = STYLE_HEAT + HEAT_LEVELS
 };
 
-enum glyph { GLYPH_LOAD, GLYPH_STORE, GLYPH_SLIVER, GLYPH_RULE, GLYPH_GAP, GLYPH_CUT };
+enum glyph {
+    GLYPH_LOAD,
+    GLYPH_STORE,
+    GLYPH_SLIVER,
+    GLYPH_UNTOUCHED,
+    GLYPH_RULE,
+    GLYPH_EDGE,
+    GLYPH_GAP,
+    GLYPH_CUT,
+    GLYPH_HEAT /* the coolest of HEAT_LEVELS */
+};
 
 /* Fails, with the terminal untouched, if there is none that can show a screen. */
 bool terminal_start(bool color, bool unicode);
@@ -30,7 +43,26 @@ void terminal_stop(void);
    Returns ERR once the terminal is gone. */
 int terminal_key(void);
 
+/* The same, but returns ERR at once if no key has been pressed. It passes over deferred keys. */
+int terminal_poll(void);
+
+/* Keeps a polled key for terminal_key(). */
+void terminal_defer(int key);
+size_t terminal_deferred_count(void);
+void terminal_drop_deferred(void);
+
+/* Whether terminal_key() would return at once. */
+bool terminal_has_key(void);
+
 const char *glyph(enum glyph id);
+
+/* Until it ends, pens write off the screen, on one row of that width, whatever their `y`. */
+void capture_begin(int width);
+void capture_print_row(FILE *out); /* and clear it */
+void capture_end(void);
+
+/* The bytes of a paragraph that go on its first row, when it is indented and broken at spaces. */
+size_t wrapped_length(const char *text);
 
 /* Writes along a row of the screen, from `x` up to just before `end`. */
 struct pen {
@@ -45,9 +77,18 @@ struct pen pen_take(struct pen *pen, int width);
 /* Text that does not fit is cut, and marked as cut. */
 void pen_write(struct pen *pen, enum style style, const char *text);
 
+void pen_print(struct pen *pen, enum style style, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Writes at the far end, and keeps later text off it. Writes nothing unless it all fits. */
 void pen_write_right(struct pen *pen, enum style style, const char *text);
 
 void pen_repeat(struct pen *pen, enum style style, const char *character, int count);
+
+/* Repeats a character up to the pen's end, without moving it. */
+void pen_fill(struct pen pen, enum style style, const char *character);
+
+/* The same with a level of heat, from 0. */
+void pen_heat(struct pen pen, int level);
 
 #endif
