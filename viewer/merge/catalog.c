@@ -23,7 +23,7 @@ static void add_run(struct rows *rows, const struct catalog *catalog)
     for (size_t index = 0; index < catalog->regions.entries.count; index++) {
         const struct region *region = catalog->regions.entries.items[index];
         ADD_ROW(rows, REGIONS, EAR_NUMBER(ID, region->id), UNLESS_UNKNOWN(PARENT, region->parent),
-                TEXT(NAME, region->name));
+                TEXT(NAME, region->name), TEXT(TEXT, region->event));
     }
 }
 

@@ -57,7 +57,15 @@ static bool is_line(const char *line, const char *wanted)
 {
     if (!line)
         return false;
-    wanted = lbasename(wanted);
+    /* Folders count only if both have them. */
+    const char *name = lbasename(wanted);
+    size_t folder_length = (size_t)(lbasename(line) - line), given = (size_t)(name - wanted);
+    if (folder_length && given &&
+        (given < folder_length || memcmp(name - folder_length, line, folder_length) != 0 ||
+         (given > folder_length && wanted[given - folder_length - 1] != '/')))
+        return false;
+    line += folder_length;
+    wanted = name;
     const char *colon = strrchr(line, ':');
     size_t file_length = colon ? (size_t)(colon - line) : 0;
     return text_equal(line, wanted) ||

@@ -2,6 +2,7 @@
 #include "viewer/query/query.h"
 
 #include "viewer/query/grouper.h"
+#include "viewer/support/text.h"
 
 #define MISS_SOURCES (COLUMN(LEVEL) | COLUMN(TLB))
 #define REQUIRED_SUMS (COLUMN(SAMPLES) | COLUMN(ACCESSES) | COLUMN(FLAGS))
@@ -219,24 +220,47 @@ static void count_conflicts(struct result *result, struct trace *trace,
 }
 
 /* Under some events only misses are sampled. Then the weights count those, and say nothing of the
-   accesses or of other misses. */
-static void interpret_weights(struct result *result)
+   accesses or of other misses. Returns the column that they count, which can be ACCESSES. */
+static enum ear_column_id weighed_column(const struct trace *trace, const struct region *region)
 {
-    const struct trace *trace = result->trace;
-    bool tlb = trace_is(trace, "event", "dtlb") || trace_is(trace, "event", "itlb");
-    bool cache = trace_is(trace, "event", "icache") ||
-                 (trace_is(trace, "event", "stores") && trace_is(trace, "engine", "exact"));
-    bool kinds_unknown = trace_is(trace, "access_kinds", "unknown");
-    enum ear_column_id counted = tlb ? EAR_COLUMN_TLB_MISSES : EAR_COLUMN_L1_MISSES;
-    for (size_t index = 0; index < result->rows.count; index++) {
-        struct totals *totals = &result->rows.items[index].totals;
+    const char *event = region->event ? region->event : catalog_setting(&trace->catalog, "event");
+    if (text_equal(event, "dtlb") || text_equal(event, "itlb"))
+        return EAR_COLUMN_TLB_MISSES;
+    bool misses = text_equal(event, "icache") ||
+                  (text_equal(event, "stores") && trace_is(trace, "engine", "exact"));
+    return misses ? EAR_COLUMN_L1_MISSES : EAR_COLUMN_ACCESSES;
+}
+
+static bool regions_weigh_differently(const struct trace *trace)
+{
+    enum ear_column_id usual = weighed_column(trace, catalog_region(&trace->catalog, 0));
+    for (size_t index = 0; index < trace->catalog.regions.entries.count; index++)
+        if (weighed_column(trace, trace->catalog.regions.entries.items[index]) != usual)
+            return true;
+    return false;
+}
+
+static void interpret_weights(struct result *result, struct grouping *grouping)
+{
+    bool kinds_unknown = trace_is(result->trace, "access_kinds", "unknown");
+    const struct region *region = NULL;
+    enum ear_column_id weighed = EAR_COLUMN_ACCESSES;
+    result->about_tlb = true;
+    for (size_t group = 0; group < grouping->totals.count; group++) {
+        struct place place = grouper_place(grouping->grouper, group);
+        if (place.region != region)
+            weighed = weighed_column(result->trace, region = place.region);
+        bool tlb = weighed == EAR_COLUMN_TLB_MISSES;
+        result->about_tlb &= tlb;
+        struct totals *totals = &grouping->totals.items[group];
         totals->missing |= kinds_unknown ? COLUMN(FLAGS) : 0;
-        if ((tlb || cache) && !(totals->missing & COLUMN(WEIGHT))) {
-            totals->known =
-                (totals->known & (tlb ? TLB_MISSES : CACHE_MISSES)) | COLUMN_SET(counted);
-            totals->counts[counted - FIRST_COUNT] = totals->accesses;
-            totals->missing |= COLUMN(WEIGHT);
-        }
+        if (result->counted || weighed == EAR_COLUMN_ACCESSES || totals->missing & COLUMN(WEIGHT))
+            continue;
+        totals->known = (totals->known & (tlb ? TLB_MISSES : CACHE_MISSES)) | COLUMN_SET(weighed);
+        totals->counts[weighed - FIRST_COUNT] = totals->accesses;
+        totals->missing |= COLUMN(WEIGHT);
+        for (enum ear_column_id id = FIRST_COUNT; id < FIRST_COUNT + COUNTS; id++)
+            totals->counts[id - FIRST_COUNT] *= (totals->known & COLUMN_SET(id)) != 0;
     }
 }
 
@@ -268,7 +292,10 @@ static void merge_groups(struct result *result, const struct grouping *grouping)
 struct result query_run(const struct query *query, struct trace *trace,
                         const struct selection *selection)
 {
-    struct grouping *grouping = grouping_new(query, &trace->catalog);
+    struct query finer = *query;
+    if (!query_has_key(query, KEY_REGION) && regions_weigh_differently(trace))
+        finer.keys[finer.key_count++] = KEY_REGION;
+    struct grouping *grouping = grouping_new(&finer, &trace->catalog);
     column_set sources = grouping->grouper->columns;
     struct result result = {.query = *query,
                             .trace = trace,
@@ -285,12 +312,11 @@ struct result query_run(const struct query *query, struct trace *trace,
                                              .join = join_grouping});
     if (result.counted)
         count_groups(grouping, trace, selection);
+    interpret_weights(&result, grouping);
     merge_groups(&result, grouping);
     grouping_free(grouping);
     if (result.counted && trace->concluded)
         count_conflicts(&result, trace, selection);
-    if (!result.counted)
-        interpret_weights(&result);
 
     for (size_t index = 0; index < result.rows.count; index++) {
         const struct totals *totals = &result.rows.items[index].totals;

@@ -36,6 +36,7 @@ struct result {
     uint64_t line_size;
     bool counted;           /* from the exact engine's counts rather than from samples */
     bool conflicts_sampled; /* by result_sample_conflicts() */
+    bool about_tlb;         /* the event of all its rows is a TLB miss */
     bool partial;           /* it needed samples of which a merge kept only the sums */
     enum column ranking;    /* what MEASURE_SHARE is a share of; result_cost() until sorted */
     double ranking_sum;

@@ -56,11 +56,6 @@ size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT
     return count;
 }
 
-static bool is_about_tlb(const struct trace *trace)
-{
-    return trace_is(trace, "event", "dtlb") || trace_is(trace, "event", "itlb");
-}
-
 static bool is_worth_reading(const struct result *result, enum column measure)
 {
     if (measure == result->ranking)
@@ -72,7 +67,7 @@ static bool is_worth_reading(const struct result *result, enum column measure)
         return result->ranking != MEASURE_LATENCY_SHARE;
     case MEASURE_TLB_FILLS:
     case MEASURE_PAGE_WALKS:
-        return is_about_tlb(result->trace) && result_knows(result, measure);
+        return result->about_tlb && result_knows(result, measure);
     default:
         return result_knows(result, measure);
     }
@@ -138,7 +133,7 @@ enum column result_cost(const struct result *result)
     static const enum column preferred[] = {MEASURE_TLB_MISSES, MEASURE_LATENCY_SHARE,
                                             MEASURE_EXPOSED_MISSES, MEASURE_L1_MISSES,
                                             MEASURE_ACCESSES};
-    for (size_t index = !is_about_tlb(result->trace); index < ARRAY_SIZE(preferred); index++)
+    for (size_t index = !result->about_tlb; index < ARRAY_SIZE(preferred); index++)
         if (result_knows(result, preferred[index]))
             return preferred[index];
     return MEASURE_SAMPLES;

@@ -27,6 +27,7 @@ struct table {
     struct distribution distribution; /* without --buckets, it has none */
     enum column columns[COLUMN_COUNT];
     size_t column_count;
+    bool ranked; /* the rows are in the order of their shares */
 };
 
 static void choose_columns(struct table *table)
@@ -40,7 +41,11 @@ static void choose_columns(struct table *table)
     else if (options->measure_count == 0)
         for (enum column measure = FIRST_MEASURE; measure < COLUMN_COUNT; measure++)
             table->columns[count++] = measure;
-    table->column_count = count;
+    /* A running sum tells people little in any order but that of the shares. */
+    bool sums_up = table->ranked || options->measure_count || options->format != FORMAT_TEXT;
+    for (size_t index = 0; index < count; index++)
+        if (sums_up || table->columns[index] != MEASURE_CUMULATIVE_SHARE)
+            table->columns[table->column_count++] = table->columns[index];
 }
 
 static void add_headings(struct printer *printer, const struct table *table)
@@ -99,6 +104,8 @@ static void name_spare_columns(struct printer *printer, const struct result *res
                                         KEY_FUNCTION,
                                         MEASURE_LLC_MISSES,
                                         MEASURE_ACCESSES};
+    if (result->about_tlb && result->ranking != MEASURE_EXPOSED_MISSES)
+        printer_can_spare(printer, column_definitions[MEASURE_EXPOSED_MISSES].name);
     if (result->counted && result->ranking != MEASURE_TRAFFIC)
         printer_can_spare(printer, column_definitions[MEASURE_TRAFFIC].name);
     for (size_t index = 0; index < ARRAY_SIZE(spare); index++)
@@ -223,11 +230,12 @@ static char *report_totals(struct trace *trace, struct options *options,
     result_sort(result, order, false);
     if (options->has_buckets && !query_has_key(&result->query, KEY_BUCKET))
         table.distribution = distribution_find(result, trace, selection);
+    table.ranked = order == result->ranking || order == MEASURE_SHARE;
     choose_columns(&table);
 
     if (options->format == FORMAT_TEXT)
         print_opening(trace, &options->filter, result->totals.samples);
-    print_table(&table, cutoff_of(options, order == result->ranking));
+    print_table(&table, cutoff_of(options, table.ranked));
     if (result->rows.count == 0 && options->format == FORMAT_TEXT)
         puts(describe_emptiness(trace));
     else if (result->rows.count == 0)

@@ -23,7 +23,7 @@ struct site {
     uint64_t id, module_id, offset, element_size;
     const char *function, *expression, *field, *inline_stack;
     const char *loops, *named_fields; /* as the trace has them */
-    const char *line;                 /* file.c:12 */
+    const char *line;                 /* file.c:12; folder/file.c:12 if files share that name */
     const char *module;               /* a.out */
     const char *instruction;          /* a.out+0x11c4 */
     const char *file, *directory;     /* as the compiler was given it, and where that ran */
@@ -50,6 +50,7 @@ static inline bool object_is_composite(const struct object *object)
 struct region {
     uint64_t id, parent;
     const char *name;
+    const char *event; /* a clause can make it differ from the trace's */
 };
 
 struct block {

@@ -2,6 +2,9 @@
 #include "viewer/trace/definitions.h"
 
 #include <inttypes.h>
+#include <string.h>
+
+#include "viewer/support/text.h"
 
 #include "viewer/symbols/sites.h"
 
@@ -121,6 +124,7 @@ static void read_region(const struct source *source)
     struct region *region =
         registry_entry(&source->catalog->regions, number(source, EAR_COLUMN_ID), sizeof *region);
     region->parent = number(source, EAR_COLUMN_PARENT);
+    region->event = text(source, EAR_COLUMN_TEXT);
     region->name = text(source, EAR_COLUMN_NAME);
 }
 
@@ -146,6 +150,46 @@ static void read_chunk(struct catalog *catalog, struct decoder *decoder, struct 
         readers[table](&(struct source){catalog, decoder, row});
 }
 
+/* The last folder on the file's path, for the caller to free; NULL if there is no telling. */
+static char *folder_of(const struct site *site)
+{
+    const char *name = lbasename(site->file);
+    char *path = xstrndup(site->file, (size_t)(name - site->file) - (name > site->file));
+    const char *last = lbasename(path);
+    if (!*path || text_equal(path, "."))
+        last = site->directory ? lbasename(site->directory) : "";
+    char *folder = last[strspn(last, ".")] ? xstrdup(last) : NULL;
+    free(path);
+    return folder;
+}
+
+/* Otherwise mesh/init.c:12 and solver/init.c:12 would be one line. */
+static void tell_files_apart(struct catalog *catalog)
+{
+    struct namesakes {
+        uint64_t name;
+        const char *folder;
+        bool several;
+    };
+    struct registry files = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t index = 0; index < catalog->sites.entries.count; index++) {
+            struct site *site = catalog->sites.entries.items[index];
+            char *found = site->file ? folder_of(site) : NULL;
+            if (!found)
+                continue;
+            const char *folder = catalog_intern(catalog, found);
+            const char *name = catalog_intern(catalog, xstrdup(lbasename(site->file)));
+            struct namesakes *file = registry_entry(&files, (uintptr_t)name, sizeof *file);
+            file->several |= file->folder && file->folder != folder;
+            file->folder = folder;
+            if (pass > 0 && file->several)
+                site->line = catalog_intern(catalog, concat(folder, "/", site->line, NULL));
+        }
+    }
+    registry_free(&files);
+}
+
 void definitions_read(struct catalog *catalog, struct trace_file *file, struct decoder *decoder)
 {
     for (size_t index = 0; index < file->chunks.count; index++)
@@ -162,4 +206,5 @@ void definitions_read(struct catalog *catalog, struct trace_file *file, struct d
         registry_sort(by_id[index]);
     if (!catalog_setting(catalog, "imported_from"))
         name_foreign_sites(catalog);
+    tell_files_apart(catalog);
 }

@@ -84,8 +84,9 @@ static void add_regions(struct catalog_union *joined, const struct catalog *part
     for (size_t index = 0; index < part->regions.entries.count; index++) {
         struct region region = *(const struct region *)part->regions.entries.items[index];
         region.parent = renumber(pairs, region.parent);
-        adopt(&joined->catalog->regions, &joined->regions, KEY_OF(region.parent, TEXT(region.name)),
-              &region, sizeof region, pairs);
+        adopt(&joined->catalog->regions, &joined->regions,
+              KEY_OF(region.parent, TEXT(region.name), TEXT(region.event)), &region, sizeof region,
+              pairs);
     }
 }
 
@@ -150,6 +151,26 @@ void union_free(struct catalog_union *joined)
     numbering_free(&joined->regions);
 }
 
+/* A region of `b` that `a` has too, but only with other events. */
+static const struct region *find_unlike_region(const struct registry *a, const struct registry *b)
+{
+    struct numbering known = {0};
+    for (size_t index = 0; index < a->entries.count; index++) {
+        const struct region *region = a->entries.items[index];
+        number_of(&known, KEY_OF(TEXT(region->name)));
+        number_of(&known, KEY_OF(TEXT(region->name), TEXT(region->event), 1));
+    }
+    const struct region *unlike = NULL;
+    for (size_t index = 0; index < b->entries.count; index++) {
+        const struct region *region = b->entries.items[index];
+        if (region->name && region->event && numbering_has(&known, KEY_OF(TEXT(region->name))) &&
+            !numbering_has(&known, KEY_OF(TEXT(region->name), TEXT(region->event), 1)))
+            unlike = region;
+    }
+    numbering_free(&known);
+    return unlike;
+}
+
 char *describe_unlikeness(const struct catalog *a, const struct catalog *b)
 {
     /* Every trace describes its machine's cache, but only a model's figures are set by it. */
@@ -162,5 +183,6 @@ char *describe_unlikeness(const struct catalog *a, const struct catalog *b)
         if (first && second && !text_equal(first, second))
             return xasprintf("%s is %s, not %s", deciding[index], second, first);
     }
-    return NULL;
+    const struct region *region = find_unlike_region(&a->regions, &b->regions);
+    return region ? xasprintf("the event of region %s is %s", region->name, region->event) : NULL;
 }
