@@ -29,6 +29,20 @@ static double plain_slots(void)
     return partial[0];
 }
 
+static double cleared_slots(void)
+{
+    static _Alignas(64) volatile long slots[8];
+#pragma omp parallel
+    {
+#pragma omp master
+        for (int slot = 0; slot < 8; slot++)
+            slots[slot] = 0;
+        for (long item = 0; item < 40000000; item++)
+            slots[omp_get_thread_num() % 8]++;
+    }
+    return (double)slots[0];
+}
+
 static double dealt_elements(void)
 {
     double *values = filled(200000);
@@ -164,8 +178,8 @@ static double divided_by_hand(void)
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(two_fields),     CASE(plain_slots), CASE(dealt_elements), CASE(one_counter),
-        CASE(wide_histogram), CASE(linked_list), CASE(transpose),      CASE(vectorized_fields),
-        CASE(aligned_rows),   CASE(triad),       CASE(divided_by_hand)};
+        CASE(two_fields),        CASE(plain_slots),    CASE(cleared_slots), CASE(dealt_elements),
+        CASE(one_counter),       CASE(wide_histogram), CASE(linked_list),   CASE(transpose),
+        CASE(vectorized_fields), CASE(aligned_rows),   CASE(triad),         CASE(divided_by_hand)};
     return run_case(cases, sizeof cases / sizeof *cases, argc, argv);
 }

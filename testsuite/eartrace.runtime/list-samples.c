@@ -45,6 +45,8 @@ static void print_sample(const struct trace *trace, uint32_t row)
     print_text("expression", site->expression);
     print_text("field", site->field);
     print_text("inline_stack", site->inline_stack);
+    print_text("loops", site->loops);
+    print_text("named_fields", site->named_fields);
     print_text("instruction", site->instruction);
     print_text("object", object->name);
     print_text("origin", object->origin);

@@ -20,9 +20,10 @@ typedef LIST(struct visit *) visit_list;
 static bool is_streaming(const struct stream *stream, const struct phase *phase)
 {
     const struct pattern *pattern = &stream->pattern;
-    return stream->phase == phase && (pattern->motion == MOTION_SEQUENTIAL ||
-                                      (pattern->motion == MOTION_STRIDED && pattern->stride &&
-                                       pattern->stride <= WIDEST_STRIDE));
+    return stream->phase == phase && !stream->has_finding &&
+           (pattern->motion == MOTION_SEQUENTIAL ||
+            (pattern->motion == MOTION_STRIDED && pattern->stride &&
+             pattern->stride <= WIDEST_STRIDE));
 }
 
 static int in_survey_order(const void *left, const void *right)

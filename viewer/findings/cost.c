@@ -197,7 +197,9 @@ double wall_share(const struct survey *survey, const struct phase *phase, double
 {
     if (phase->work <= 0 || survey->wall <= 0)
         return 0;
-    double seen = 1 - value_number(unseen_share(survey->trace)) / 100;
+    /* The unseen share is of one thread, which may just be waiting for the others. */
+    double seen = MAX(1 - value_number(unseen_share(survey->trace)) / 100,
+                      MIN(survey->wall / MAX(wall_time(survey), 1), 1));
     return MIN(cost / phase->work, MOST_SAVED) * phase->longest / survey->wall * seen;
 }
 

@@ -89,6 +89,8 @@ void find_stream_fault(struct findings *findings, struct survey *survey,
         struct finding *finding = suspects_report(&suspects, findings, survey, fault->kind, false);
         if (finding)
             fault->describe(finding, survey, leader);
+        FOR_EACH_IN (stream, streams_of_object(survey, leader))
+            stream->has_finding |= finding && text_equal(loop_of(stream), loop_of(leader));
     }
     free(charges.items);
 }

@@ -15,7 +15,7 @@ static inline bool is_material(const struct survey *survey, const struct phase *
     return wall_share(survey, phase, phase->work) >= MATERIAL_SHARE;
 }
 
-/* They run in this order: sharing marks the streams that the others should leave alone. */
+/* They run in this order: each leaves alone what an earlier one has explained. */
 void detect_sharing(struct findings *findings, struct survey *survey);
 void detect_scattered(struct findings *findings, struct survey *survey);
 void detect_strided(struct findings *findings, struct survey *survey);

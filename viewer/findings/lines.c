@@ -9,6 +9,7 @@
 #define ENOUGH_SIGHTINGS 3
 /* Bursts on a line for each different address that a thread used in it, before all are known. */
 #define BURSTS_PER_ADDRESS 3
+#define SLIGHT 0.002
 
 static int by_line_and_time(const void *left, const void *right)
 {
@@ -45,6 +46,19 @@ static void merge_uses(struct contended_line *line)
     line->uses.count = kept;
 }
 
+/* One store that sets a line up says nothing about how it is shared. */
+static void drop_slight_uses(struct contended_line *line)
+{
+    double most = 0;
+    for (size_t index = 0; index < line->uses.count; index++)
+        most = MAX(most, line->uses.items[index].accesses);
+    size_t kept = 0;
+    for (size_t index = 0; index < line->uses.count; index++)
+        if (line->uses.items[index].accesses >= SLIGHT * most)
+            line->uses.items[kept++] = line->uses.items[index];
+    line->uses.count = kept;
+}
+
 /* What the samples of one line show. */
 struct sightings {
     size_t epochs;            /* in which one thread wrote it and another used it */
@@ -76,18 +90,34 @@ static void sight_epoch(struct sightings *sightings, const struct visit *const *
     numbering_free(&bursts);
 }
 
-/* Threads that have a line once each in an epoch may just be taking turns under a lock, or the
-   epochs may be too brief for more samples. Then only the cost of the accesses tells. */
-static bool is_slow_or_atomic(const struct survey *survey, const struct contended_line *line)
+/* Whether any of its uses has one of the flags, or is slow. */
+static bool looks_contended(const struct survey *survey, const struct contended_line *line,
+                            enum ear_site_flag flags)
 {
     for (size_t index = 0; index < line->uses.count; index++) {
         const struct stream *stream = line->uses.items[index].stream;
-        if (stream_has_flag(stream, EAR_SITE_ATOMIC) ||
-            stream_has_flag(stream, EAR_SITE_VOLATILE) ||
+        if (stream_has_flag(stream, flags) ||
             stream_latency(survey, stream) > 1.5 * tier_latency[TIER_L2])
             return true;
     }
     return false;
+}
+
+/* Whether threads alternate on the line, rather than have it for long turns. */
+static bool alternate(const struct survey *survey, const struct contended_line *line,
+                      const struct sightings *sightings, bool has_epochs)
+{
+    /* Volatile accesses are never timed. */
+    bool is_suspect = looks_contended(survey, line, EAR_SITE_ATOMIC | EAR_SITE_VOLATILE);
+    if (line->is_thin)
+        return is_suspect;
+    /* Outside OpenMP no barrier is seen, so it takes more. */
+    size_t bursts_per_turn = has_epochs || looks_contended(survey, line, EAR_SITE_ATOMIC) ? 100 : 8;
+    if (sightings->turns >= MAX(ENOUGH_SIGHTINGS, sightings->bursts / bursts_per_turn))
+        return true;
+    /* Epochs can be too brief for a second sample. */
+    return is_suspect && sightings->epochs >= ENOUGH_SIGHTINGS &&
+           sightings->bursts <= 2 * sightings->epochs * line->uses.count;
 }
 
 static bool is_thin(const struct visit *const *visits, size_t count)
@@ -133,11 +163,8 @@ static bool read_line(struct contended_line *line, struct survey *survey,
     line->epochs = (double)(epochs.last - epochs.first) / 2 + 1;
     numbering_free(&sightings.streams);
     merge_uses(line);
-    if (line->is_thin)
-        return is_slow_or_atomic(survey, line);
-    return (sightings.turns >= ENOUGH_SIGHTINGS && sightings.turns >= sightings.bursts / 100) ||
-           (sightings.epochs >= ENOUGH_SIGHTINGS && is_slow_or_atomic(survey, line) &&
-            sightings.bursts <= 2 * sightings.epochs * line->uses.count);
+    drop_slight_uses(line);
+    return alternate(survey, line, &sightings, epochs.last > 0);
 }
 
 static void take_sampled_lines(struct survey *survey, const struct numbering *taken,
@@ -185,6 +212,7 @@ static bool read_counted_line(struct contended_line *line, struct survey *survey
         LIST_ADD(line->uses, (struct line_use){stream, (uint32_t)row->place.thread, row->store,
                                                row->bytes, (double)row->accesses * line->epochs});
     }
+    drop_slight_uses(line);
     return is_settled;
 }
 

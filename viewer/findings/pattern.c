@@ -7,11 +7,12 @@
 #define FEWEST_STEPS 32
 /* Of the steps, the share that makes a motion. */
 #define REGULAR 0.6
-#define SCATTERED 0.3
+#define SCATTERED 0.2
 /* A step that recurs this often is one of a few strides, which a prefetcher can follow. */
 #define RECURRING 0.05
 /* A walk at so many different offsets is one over columns. */
 #define COLUMNS 4
+#define MOST_LANES 16
 
 static uint64_t magnitude(uint64_t step)
 {
@@ -83,8 +84,12 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
 /* 0 if the steps do not tell. */
 static double run_of(const struct steps *steps)
 {
-    if (steps->way_back && steps->commonest)
-        return (double)steps->way_back / (double)steps->commonest + 1;
+    if (steps->way_back && steps->commonest) {
+        uint64_t rows = steps->way_back / steps->commonest;
+        /* A vector's lanes can be loaded out of order. */
+        bool is_shuffle = rows <= MOST_LANES && steps->way_back % steps->commonest == 0;
+        return is_shuffle ? 0 : (double)rows + 2;
+    }
     return steps->common < 0.99 ? 1 / (1 - steps->common) : 0;
 }
 

@@ -2,6 +2,7 @@
 /* first-touch: a page lies on the NUMA node of the thread that first touched it, so an array that
    one thread fills is remote for the threads on other nodes. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "viewer/findings/detector.h"
 #include "viewer/findings/partition.h"
@@ -20,6 +21,13 @@ struct origin {
     const char *location; /* NULL: outside what was recorded */
 };
 
+/* A container's constructor is named by the declaration that runs it. */
+static const char *toucher(const struct place *place)
+{
+    bool is_library = place->site->file && strstr(place->site->file, "/include/c++/");
+    return is_library && place->object->origin ? place->object->origin : place->site->line;
+}
+
 /* By the exact engine's table, or by the probe's glimpses of serial code. */
 static struct origin listed_origin(const first_touch_list *touches, const struct object *object,
                                    double footprint)
@@ -36,7 +44,7 @@ static struct origin listed_origin(const first_touch_list *touches, const struct
         most += touch->place.thread == largest->place.thread ? (double)touch->bytes : 0;
     }
     origin.is_serial = largest && most >= MOSTLY * MAX(all, footprint / 2);
-    origin.location = origin.is_serial ? largest->place.site->line : NULL;
+    origin.location = origin.is_serial ? toucher(&largest->place) : NULL;
     return origin;
 }
 
@@ -62,7 +70,7 @@ static struct origin sampled_origin(const struct survey *survey, struct streams 
     const struct stream *first = &survey->streams.items[earliest->stream];
     if (earliest->is_store)
         return (struct origin){first->parts.count == 1 && first->pattern.reach >= footprint / 2,
-                               first->place.site->line};
+                               toucher(&first->place)};
     return (struct origin){trace_is(survey->trace, "regions", "parallel") ||
                                trace_is(survey->trace, "regions", "all"),
                            NULL};

@@ -50,17 +50,22 @@ static bool is_transpose(const struct survey *survey, const struct stream *strea
     return false;
 }
 
+static char *advise_on_nest(const struct survey *survey, const struct stream *stream)
+{
+    const char *inner = stream->loops.inner.location, *outer = stream->loops.outer.location;
+    char *loops = text_equal(inner, outer) ? xstrdup(inner) : concat(outer, " and ", inner, NULL);
+    if (is_transpose(survey, stream))
+        return reconcat(loops, "tile the loops at ", loops,
+                        ", about 32 by 32: swapped, they would stride over another array.", NULL);
+    return reconcat(loops, "swap the loops at ", loops, ", so that the inner one walks along `",
+                    data_name(stream), "`.", NULL);
+}
+
 static char *advise_on_stride(const struct survey *survey, const struct stream *stream)
 {
     const char *name = data_name(stream);
-    const char *inner = stream->loops.inner.location, *outer = stream->loops.outer.location;
-    if (outer_loop_is_dense(stream) && is_transpose(survey, stream))
-        return xasprintf("tile the loops at %s and %s, about 32 by 32: swapped, they would stride "
-                         "over another array.",
-                         outer, inner);
     if (outer_loop_is_dense(stream))
-        return xasprintf("swap the loops at %s and %s, so that the inner one walks along `%s`.",
-                         outer, inner, name);
+        return advise_on_nest(survey, stream);
     if (stream->pattern.has_columns || !stream->pattern.stride)
         return xasprintf("transpose `%s`, or reorder the loops round %s, so that the innermost "
                          "walks along it.",

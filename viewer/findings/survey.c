@@ -62,6 +62,7 @@ static const char *short_expression(struct catalog *catalog, const struct place 
 static void add_row(struct stream *stream, const struct row *row)
 {
     totals_add(&stream->totals, &row->totals);
+    stream->flags |= row->place.site->flags;
     stream->phase->accesses += row->totals.accesses;
     size_t count = stream->parts.count;
     if (count == 0 || stream->parts.items[count - 1].thread != (uint32_t)row->place.thread)

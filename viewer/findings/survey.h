@@ -55,9 +55,11 @@ struct stream {
     struct source_loops loops;
     struct pattern pattern;
     const char *expression;
+    uint64_t flags;      /* of any of its sites */
     double overlap;      /* how many of its accesses the processor can wait for at once */
     bool is_chased;      /* its loop finds each element through the one before */
     bool is_wanted;      /* the filters keep some of it */
+    bool has_finding;    /* so far */
     bool is_interleaved; /* threads take its elements in turn */
 };
 
@@ -112,7 +114,7 @@ static inline uint64_t visit_bytes(const struct visit *visit)
 
 static inline bool stream_has_flag(const struct stream *stream, enum ear_site_flag flag)
 {
-    return stream->place.site->flags & flag;
+    return stream->flags & flag;
 }
 
 #endif
