@@ -233,7 +233,9 @@ void write_metadata(FILE *assembly, const std::string &runtime_path)
     write_records(assembly, globals);
     write_code_table(assembly, sites_label);
 
-    fprintf(assembly, "\t.section %s,\"aw\",@progbits\n\t.balign 8\n", units_section);
+    /* Only symbols for its bounds refer to it, and for those lld keeps nothing. */
+    fprintf(assembly, "\t.section %s,\"aw%s\",@progbits\n\t.balign 8\n", units_section,
+            HAVE_GAS_SHF_GNU_RETAIN ? "R" : "");
     fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s,%s\n", EAR_ABI_VERSION,
             receivers.size(), regions.size(), globals.size(), receivers_label, regions_label,
             globals_label, heap_links_label);

@@ -82,11 +82,22 @@ static void refuse(uint32_t events)
         ear_say("not tracing: EAR_EVENT=%s cannot work here: %s", ear_event_names[event], obstacle);
 }
 
+static uint32_t events_wanted(const struct ear_module *module)
+{
+    int32_t event = ear_settings.selection.event;
+    return event != EAR_UNSET ? 1u << event : ear_events_of_regions(module);
+}
+
+enum ear_event ear_event_of_run(const struct ear_engine *engine, const struct ear_module *module)
+{
+    uint32_t events = events_wanted(module) & engine->events;
+    return __builtin_popcount(events) == 1 ? (enum ear_event)__builtin_ctz(events) : EAR_EVENT_DATA;
+}
+
 /* If no one engine gives every clause's event, some regions will be left out. */
 const struct ear_engine *ear_choose_engine(const struct ear_module *module)
 {
-    bool is_set = ear_settings.selection.event != EAR_UNSET;
-    uint32_t events = is_set ? 1u << ear_settings.selection.event : ear_events_of_regions(module);
+    uint32_t events = events_wanted(module);
     const struct ear_engine *engine = ear_settings.engine;
     if (engine)
         engine = gives_any(engine, events) ? engine : NULL;

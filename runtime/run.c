@@ -62,7 +62,7 @@ static void start(const struct ear_module *module)
         return;
     ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
     ear_run.ticks_per_ms = ear_clock_calibrate() / 1000;
-    ear_describe_run();
+    ear_describe_run(ear_event_of_run(ear_run.engine, module));
     ear_find_original_allocators();
 
     ear_run.is_tracing = !ear_run.failure;

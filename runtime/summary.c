@@ -29,7 +29,7 @@ static void describe_environment(void)
     }
 }
 
-void ear_describe_run(void)
+void ear_describe_run(enum ear_event event)
 {
     const struct ear_selection *set = &ear_settings.selection;
     char host[HOST_NAME_MAX + 1] = "";
@@ -40,8 +40,7 @@ void ear_describe_run(void)
     ear_define_info("engine", ear_run.engine->name);
     if (ear_run.engine->latency_unit)
         ear_define_info("latency_unit", ear_run.engine->latency_unit);
-    ear_define_info("event",
-                    ear_event_names[set->event == EAR_UNSET ? EAR_EVENT_DATA : set->event]);
+    ear_define_info("event", ear_event_names[event]);
     if (ear_rank())
         ear_define_info("rank", ear_rank());
     ear_define_info_number("pid", (uint64_t)getpid());

@@ -4,9 +4,10 @@
 #define EAR_SUMMARY_H
 
 #include "runtime/recorder.h"
+#include "runtime/settings.h"
 
 /* Defines the INFO rows that are known at the start. */
-void ear_describe_run(void);
+void ear_describe_run(enum ear_event event);
 
 /* The line at exit: what was written and what to type next, or why there are no samples. */
 void ear_say_outcome(const struct ear_totals *totals);

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 
 #include "runtime/definitions.h"
 #include "runtime/memory.h"
@@ -53,7 +54,7 @@ static void unlock(struct pmu_thread *thread)
 /* Returns false when it is time to give up. A signal handler may have jumped out of the runtime. */
 static bool keep_waiting(uint64_t since)
 {
-    sched_yield();
+    ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
     if (ear_ticks() - since > LONGEST_LOCK_WAIT_MS * ear_run.ticks_per_ms)
         ear_fail("a thread is stuck inside the runtime");
     return ear_is_tracing();
