@@ -12,7 +12,7 @@ static void write_form(struct trace *trace, const struct options *options,
                        const struct selection *selection, FILE *out)
 {
     if (options->form == EXPORT_EVENTS)
-        events_write(trace, selection, out);
+        events_write(trace, selection, options->format == FORMAT_JSON, out);
     else if (options->form == EXPORT_CALLGRIND)
         callgrind_write(trace, selection, out);
     else

@@ -47,13 +47,13 @@ static bool take_samples(void *context, const struct batch *batch)
     return !ferror(listing->printer.out);
 }
 
-void events_write(struct trace *trace, const struct selection *selection, FILE *out)
+void events_write(struct trace *trace, const struct selection *selection, bool json, FILE *out)
 {
     struct listing listing = {.catalog = &trace->catalog,
                               .latency_unit =
                                   text_value(catalog_setting(&trace->catalog, "latency_unit")),
                               .kinds_known = !trace_is(trace, "access_kinds", "unknown"),
-                              .printer = {.format = FORMAT_CSV, .out = out}};
+                              .printer = {.format = json ? FORMAT_JSON : FORMAT_CSV, .out = out}};
     for (size_t index = 0; index < ARRAY_SIZE(place_columns); index++)
         printer_add_known_column(&listing.printer, trace, NULL, place_columns[index]);
     for (size_t index = 0; index < ARRAY_SIZE(own_columns); index++)

@@ -8,8 +8,8 @@
 #include "viewer/query/selection.h"
 #include "viewer/trace/trace.h"
 
-/* CSV, a row for each selected sample, in the order of the trace. */
-void events_write(struct trace *trace, const struct selection *selection, FILE *out);
+/* CSV or JSON: a row for each selected sample, in the order of the trace. */
+void events_write(struct trace *trace, const struct selection *selection, bool json, FILE *out);
 
 /* A flat profile, with an event type for each count that the trace knows. */
 void callgrind_write(struct trace *trace, const struct selection *selection, FILE *out);

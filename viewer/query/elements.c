@@ -5,9 +5,8 @@
 
 static uint64_t *size_slot(struct elements *elements, const struct object *object)
 {
-    uint64_t identity[KEY_COUNT] = {(uintptr_t)object->identity};
-    size_t index = tally_entry(&elements->objects, identity)->index;
-    if (index == elements->sizes.count)
+    size_t index = number_of(&elements->objects, key_with(0, (uintptr_t)object->identity));
+    if (index >= elements->sizes.count)
         LIST_ADD(elements->sizes, NOT_KNOWN);
     return &elements->sizes.items[index];
 }
@@ -16,7 +15,6 @@ struct elements *elements_find(struct trace *trace)
 {
     struct elements *elements = xcalloc(1, sizeof *elements);
     elements->catalog = &trace->catalog;
-    elements->objects.key_length = 1;
 
     struct query query = {.key_count = 2, .keys = {KEY_OBJECT, KEY_INSTRUCTION}};
     struct result result = query_run(&query, trace, &(struct selection){0});
@@ -33,7 +31,7 @@ struct elements *elements_find(struct trace *trace)
 
 void elements_free(struct elements *elements)
 {
-    tally_free(&elements->objects);
+    numbering_free(&elements->objects);
     free(elements->sizes.items);
     free(elements);
 }

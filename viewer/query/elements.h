@@ -4,12 +4,13 @@
 #define EARVIEW_QUERY_ELEMENTS_H
 
 #include "viewer/query/query.h"
+#include "viewer/support/numbering.h"
 
 /* The size of each object's elements, as its busiest instruction that indexes an array sees it. */
 struct elements {
     const struct catalog *catalog;
-    struct tally objects;
-    LIST(uint64_t) sizes; /* in step with the tally's entries */
+    struct numbering objects;
+    LIST(uint64_t) sizes; /* by the object's number */
 };
 
 struct elements *elements_find(struct trace *trace);

@@ -5,7 +5,7 @@
 
 #include "viewer/query/scales.h"
 #include "viewer/query/selection.h"
-#include "viewer/query/tally.h"
+#include "viewer/query/totals.h"
 #include "viewer/trace/trace.h"
 
 struct query {
@@ -49,9 +49,8 @@ bool query_has_key(const struct query *query, enum column key);
 column_set query_sources(const struct query *query);
 
 /* Fill `columns`, and return how many. The first gives the keys and their details; the second adds
-   the measures up to MEASURE_TRAFFIC; the third adds those that are worth a person's reading. */
+   the measures that are worth a person's reading. */
 size_t query_key_columns(const struct query *query, enum column columns[COLUMN_COUNT]);
-size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT]);
 size_t result_columns(const struct result *result, enum column columns[COLUMN_COUNT]);
 
 /* True of every measure. */

@@ -48,14 +48,6 @@ size_t query_key_columns(const struct query *query, enum column columns[COLUMN_C
     return count;
 }
 
-size_t query_columns(const struct query *query, enum column columns[COLUMN_COUNT])
-{
-    size_t count = query_key_columns(query, columns);
-    for (enum column measure = FIRST_MEASURE; measure <= MEASURE_TRAFFIC; measure++)
-        columns[count++] = measure;
-    return count;
-}
-
 static bool is_worth_reading(const struct result *result, enum column measure)
 {
     if (measure == result->ranking)

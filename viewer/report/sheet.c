@@ -46,22 +46,11 @@ char *column_title(const struct trace *trace, enum column column)
     return xstrdup(column == MEASURE_CUMULATIVE_SHARE ? "cumulative" : name);
 }
 
-static void add_titled_column(struct sheet *sheet, const struct trace *trace, enum column column,
-                              const char *evidence)
-{
-    char *title = column_title(trace, column);
-    sheet_add_column(sheet, title, evidence, column_is_numeric(column));
-    free(title);
-}
-
-void sheet_add_result_column(struct sheet *sheet, const struct trace *trace, enum column column)
-{
-    add_titled_column(sheet, trace, column, column_definitions[column].evidence);
-}
-
 void sheet_add_column_of(struct sheet *sheet, const struct result *result, enum column column)
 {
-    add_titled_column(sheet, result->trace, column, result_evidence(result, column));
+    char *title = column_title(result->trace, column);
+    sheet_add_column(sheet, title, result_evidence(result, column), column_is_numeric(column));
+    free(title);
 }
 
 void sheet_add_row(struct sheet *sheet)
