@@ -8,7 +8,7 @@ static double two_fields(void)
         volatile long produced, consumed;
     } queue;
 #pragma omp parallel num_threads(2)
-    for (long item = 0; item < 60000000; item++) {
+    for (long item = 0; item < 150000000; item++) {
         if (omp_get_thread_num() == 0)
             queue.produced++;
         else
@@ -37,7 +37,7 @@ static double cleared_slots(void)
 #pragma omp master
         for (int slot = 0; slot < 8; slot++)
             slots[slot] = 0;
-        for (long item = 0; item < 40000000; item++)
+        for (long item = 0; item < 100000000; item++)
             slots[omp_get_thread_num() % 8]++;
     }
     return (double)slots[0];

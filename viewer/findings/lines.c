@@ -112,7 +112,7 @@ static bool alternate(const struct survey *survey, const struct contended_line *
     if (line->is_thin)
         return is_suspect;
     /* Outside OpenMP no barrier is seen, so it takes more. */
-    size_t bursts_per_turn = has_epochs || looks_contended(survey, line, EAR_SITE_ATOMIC) ? 100 : 8;
+    size_t bursts_per_turn = has_epochs || looks_contended(survey, line, EAR_SITE_ATOMIC) ? 400 : 8;
     if (sightings->turns >= MAX(ENOUGH_SIGHTINGS, sightings->bursts / bursts_per_turn))
         return true;
     /* Epochs can be too brief for a second sample. */

@@ -84,13 +84,10 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
 /* 0 if the steps do not tell. */
 static double run_of(const struct steps *steps)
 {
-    if (steps->way_back && steps->commonest) {
-        uint64_t rows = steps->way_back / steps->commonest;
-        /* A vector's lanes can be loaded out of order. */
-        bool is_shuffle = rows <= MOST_LANES && steps->way_back % steps->commonest == 0;
-        return is_shuffle ? 0 : (double)rows + 2;
-    }
-    return steps->common < 0.99 ? 1 / (1 - steps->common) : 0;
+    uint64_t rows = steps->commonest ? steps->way_back / steps->commonest : 0;
+    /* A vector's lanes can be loaded out of order. */
+    bool is_shuffle = rows <= MOST_LANES && rows * steps->commonest == steps->way_back;
+    return is_shuffle ? 0 : (double)rows + 2;
 }
 
 static void classify_by_steps(struct pattern *pattern, const struct survey *survey,
