@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Writes a probe trace to standard output as another machine might have recorded it.
+/* Writes a trace to standard output as another machine might have recorded it.
 
-   recast single TRACE   one sample of each burst, as hardware takes them
+   recast single TRACE   one sample of each burst, as hardware takes them; a modelled level gets
+                         a nominal latency, and a clock to go with it
    recast home TRACE     each thread on a NUMA node of its own, and all pages on the first
    recast local TRACE    the same, with each page on the node of the thread that uses it */
 #include <stdio.h>
@@ -9,6 +10,8 @@
 
 #include "runtime/trace/samples.h"
 #include "viewer/trace/trace.h"
+
+#define THREADS 64
 
 static bool write_bytes(void *context, const void *bytes, size_t size)
 {
@@ -48,7 +51,9 @@ static struct ear_sample sample_at(const struct decoder *decoder, uint32_t row)
                                .core = (uint16_t)CELL(THREAD),
                                .size = (uint16_t)CELL(SIZE),
                                .flags = (uint8_t)CELL(FLAGS),
-                               .new_lines = (uint8_t)CELL(NEW_LINES)};
+                               .new_lines = (uint8_t)CELL(NEW_LINES),
+                               .level = (uint8_t)CELL(LEVEL),
+                               .tlb = (uint8_t)CELL(TLB)};
 #undef CELL
 }
 
@@ -62,7 +67,14 @@ static void add_singles(struct ear_sample_batch *batch, const struct decoder *de
                threads[end] == threads[first])
             end++;
         struct ear_sample sample = sample_at(decoder, first + (uint32_t)lrand48() % (end - first));
+        static const int32_t cycles[] = {
+            [EAR_LEVEL_L1] = 5, [EAR_LEVEL_L2] = 14, [EAR_LEVEL_L3] = 50, [EAR_LEVEL_MEMORY] = 300};
+        sample.latency += sample.level < ARRAY_SIZE(cycles) ? cycles[sample.level] : 0;
         sample.weight *= end - first;
+        static uint64_t clocks[THREADS];
+        if (sample.level != EAR_LEVEL_UNKNOWN)
+            sample.time = clocks[sample.thread % THREADS] +=
+                sample.weight * (uint64_t)(1 + sample.latency / 24);
         sample.flags &= (uint8_t)~EAR_SAMPLE_BURST_START;
         ear_sample_batch_add(batch, &sample);
     }
@@ -89,7 +101,8 @@ int main(int argc, char **argv)
     void *encoder_memory = xmalloc(ear_encoder_size()), *memory = xmalloc(ear_sample_batch_size());
     struct ear_encoder *encoder = ear_encoder_init(encoder_memory, write_bytes, NULL);
     struct ear_sample_batch *batch = ear_sample_batch_init(
-        memory, COLUMN(LATENCY) | (is_single ? 0 : COLUMN(NEW_LINES) | COLUMN(NODE)));
+        memory, COLUMN(LATENCY) | (is_single ? trace.sample_columns & (COLUMN(LEVEL) | COLUMN(TLB))
+                                             : COLUMN(NEW_LINES) | COLUMN(NODE)));
 
     const struct trace_file *file = trace.files.items[0];
     bool is_written = ear_encode_file_header(encoder, file->header.run_id);
@@ -100,7 +113,7 @@ int main(int argc, char **argv)
             is_written &= is_single ? write_setting(encoder, "engine", "pmu")
                                     : write_setting(encoder, "node_cores", "0;1;2;3");
         if (table != EAR_TABLE_SAMPLES) {
-            is_written &= table == EAR_TABLE_SUMS || copy_chunk(chunk);
+            is_written &= table == EAR_TABLE_SUMS || table == EAR_TABLE_TOTALS || copy_chunk(chunk);
             continue;
         }
         is_written &= decoder_load(trace.decoder, chunk, EVERY_COLUMN);

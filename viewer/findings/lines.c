@@ -96,8 +96,7 @@ static bool looks_contended(const struct survey *survey, const struct contended_
 {
     for (size_t index = 0; index < line->uses.count; index++) {
         const struct stream *stream = line->uses.items[index].stream;
-        if (stream_has_flag(stream, flags) ||
-            stream_latency(survey, stream) > 1.5 * tier_latency[TIER_L2])
+        if (stream_has_flag(stream, flags) || stream_latency(survey, stream) > SLOW_NS)
             return true;
     }
     return false;

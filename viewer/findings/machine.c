@@ -8,6 +8,7 @@
 
 #define NOMINAL_HZ 3e9
 #define FEWEST_STLB_ENTRIES 512
+#define LARGE_STLB_ENTRIES 4096
 
 const double tier_latency[TIERS] = {1.5, 4, 15, 90}, tier_line_time[TIERS] = {0, 0.7, 2, 6};
 const char *const tier_names[TIERS] = {"L1", "L2", "L3", "memory"};
@@ -20,10 +21,12 @@ struct machine machine_of(const struct trace *trace)
         machine.geometry = (struct ear_geometry){0};
     machine.geometry.line = machine.geometry.line ? machine.geometry.line : LINE;
     machine.geometry.page = machine.geometry.page ? machine.geometry.page : 4096;
+    struct ear_shape *tlb = &machine.geometry.stores[EAR_STLB];
     /* Some hypervisors pass on a size without its unit. */
-    if (!trace_is(trace, "engine", "exact") &&
-        machine.geometry.stores[EAR_STLB].size < FEWEST_STLB_ENTRIES)
-        machine.geometry.stores[EAR_STLB] = (struct ear_shape){0};
+    machine.knows_tlb =
+        tlb->size >= FEWEST_STLB_ENTRIES || (tlb->size && trace_is(trace, "engine", "exact"));
+    if (!machine.knows_tlb)
+        *tlb = (struct ear_shape){LARGE_STLB_ENTRIES, 1};
     ear_add_common_geometry(&machine.geometry);
 
     uint64_t hz = catalog_number(&trace->catalog, "timer_hz");

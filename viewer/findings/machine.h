@@ -13,6 +13,7 @@ enum tier { TIER_L1, TIER_L2, TIER_L3, TIER_MEMORY, TIERS };
 
 /* Nanoseconds on a common server: for a read that nothing overlaps, and for each line of many. */
 extern const double tier_latency[TIERS], tier_line_time[TIERS];
+#define SLOW_NS 6.0 /* slower than L2 */
 #define PAGE_WALK_NS 25.0
 #define LINE_TRANSFER_NS 30.0 /* between two cores */
 #define ACCESS_NS 0.3         /* a hit, and the work that goes with it */
@@ -21,6 +22,7 @@ extern const char *const tier_names[TIERS];
 
 struct machine {
     struct ear_geometry geometry; /* what the trace does not tell is that of a common server */
+    bool knows_tlb;               /* else it has the largest that is common */
     double latency_ns;            /* in one unit of the samples' latency */
 };
 

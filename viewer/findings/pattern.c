@@ -27,18 +27,19 @@ static bool starts_burst(const struct stream *stream, size_t index)
 struct steps {
     double count;
     uint64_t commonest;
-    uint64_t way_back;        /* the median of those against its direction; 0: none */
+    uint64_t way_back;        /* a long one against its direction; 0: none */
     double common, near, far; /* shares */
 };
 
-/* Of sorted steps, the median length of those that fall, or of those that rise. */
-static uint64_t median_step(const number_list *steps, bool falls)
+/* Of sorted steps, a length that a tenth of those that fall (or rise) exceed. */
+static uint64_t long_step(const number_list *steps, bool falls)
 {
     size_t rising = 0;
     while (rising < steps->count && (int64_t)steps->items[rising] >= 0)
         rising++;
     size_t first = falls ? rising : 0, end = falls ? steps->count : rising;
-    return first < end ? magnitude(steps->items[(first + end) / 2]) : 0;
+    size_t longer = (end - first) / 10;
+    return first < end ? magnitude(steps->items[falls ? first + longer : end - 1 - longer]) : 0;
 }
 
 /* From each access to the next in its burst; with `by_instruction`, to the next of the same one. */
@@ -76,7 +77,7 @@ static struct steps find_steps(const struct survey *survey, const struct stream 
         if ((double)length > cache_size(&survey->machine, TIER_L2) / 8 && share < RECURRING)
             steps.far += share;
     }
-    steps.way_back = median_step(&all, !falls);
+    steps.way_back = long_step(&all, !falls);
     free(all.items);
     return steps;
 }
@@ -150,10 +151,11 @@ static void take_means(struct pattern *pattern, const struct survey *survey,
         pattern->line_use += survey->has_bursts ? (double)visit->weight * visit->line_use : 0;
         pattern->new_lines += visit->is_new ? visit->weight : 0;
         pattern->crowded += visit->is_crowded ? visit->weight : 0;
+        pattern->missed += visit->missed ? visit->weight : 0;
         pattern->walked += visit->walked ? visit->weight : 0;
     }
-    double *means[] = {&pattern->size, &pattern->line_use, &pattern->new_lines, &pattern->crowded,
-                       &pattern->walked};
+    double *means[] = {&pattern->size,    &pattern->line_use, &pattern->new_lines,
+                       &pattern->crowded, &pattern->missed,   &pattern->walked};
     for (size_t index = 0; index < ARRAY_SIZE(means); index++)
         *means[index] /= MAX(weight, 1);
 }

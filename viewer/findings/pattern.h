@@ -25,7 +25,7 @@ struct pattern {
     double size;     /* mean bytes an access */
     double line_use; /* mean bytes of each line that are used together; 0: not known */
     /* Shares of its accesses; see struct visit. */
-    double new_lines, crowded, walked;
+    double new_lines, crowded, missed, walked;
     /* Bytes: all that it touches, and what its busiest thread does, by lines and by pages. */
     double footprint, reach, page_reach;
     bool has_columns; /* a strided walk goes over the lines again, at other offsets */

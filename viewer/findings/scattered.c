@@ -7,7 +7,7 @@ static double scattered_cost(const struct survey *survey, const struct stream *s
     const struct pattern *pattern = &stream->pattern;
     if (pattern->motion != MOTION_SCATTERED ||
         pattern->reach < 1.5 * cache_size(&survey->machine, TIER_L2) ||
-        stream_latency(survey, stream) < 1.5 * tier_latency[TIER_L2])
+        stream_latency(survey, stream) < SLOW_NS)
         return 0;
     return stream_wait(survey, stream);
 }

@@ -12,7 +12,7 @@
 #define LONGEST_EXPRESSION 40
 #define VISIT_COLUMNS                                                                              \
     (SUM_KEYS | COLUMN(ADDRESS) | COLUMN(TIME) | COLUMN(EPOCH) | COLUMN(WEIGHT) | COLUMN(CORE) |   \
-     COLUMN(SIZE) | COLUMN(FLAGS) | COLUMN(NODE) | COLUMN(TLB))
+     COLUMN(SIZE) | COLUMN(FLAGS) | COLUMN(NODE) | COLUMN(TLB) | COLUMN(LEVEL) | COLUMN(LATENCY))
 
 static const struct query by_stream_and_thread = {
     .key_count = 5, .keys = {KEY_INSTRUCTION, KEY_LINE, KEY_OBJECT, KEY_REGION, KEY_THREAD}};
@@ -193,6 +193,11 @@ static bool keep_visits(void *context, const struct batch *batch)
                                 .is_store = CELL(FLAGS) & EAR_SAMPLE_STORE,
                                 .on_small_page = CELL(FLAGS) & EAR_SAMPLE_SMALL_PAGE,
                                 .on_huge_page = CELL(FLAGS) & EAR_SAMPLE_HUGE_PAGE,
+                                .missed = CELL(LEVEL) != EAR_LEVEL_UNKNOWN
+                                              ? CELL(LEVEL) > EAR_LEVEL_L1
+                                              : (double)(int64_t)CELL(LATENCY) *
+                                                        survey->machine.latency_ns >
+                                                    2 * SLOW_NS,
                                 .walked = CELL(TLB) == EAR_TLB_WALK});
 #undef CELL
     }
@@ -246,7 +251,8 @@ void survey_take(struct survey *survey, struct trace *trace, const struct select
 
     survey->scale = MAX(samples / (double)MAX(survey->visits.count, 1), 1);
     uint64_t threshold = catalog_number(&trace->catalog, "min_latency");
-    survey->has_bursts &= threshold == 0 || threshold == NOT_KNOWN;
+    survey->is_slow_only = threshold != 0 && threshold != NOT_KNOWN;
+    survey->has_bursts &= !survey->is_slow_only;
     study_bursts(survey);
     hand_out_visits(survey);
     FOR_EACH_STREAM (stream, survey)

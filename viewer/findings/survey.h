@@ -22,6 +22,7 @@ struct visit {
     bool is_store : 1;
     bool is_new : 1;     /* the first in its burst to touch the line */
     bool is_crowded : 1; /* its burst has more lines in its L1 set than that has ways */
+    bool missed : 1;     /* L1 */
     bool walked : 1;     /* the hardware saw it miss every TLB */
     bool on_small_page : 1, on_huge_page : 1;
 };
@@ -69,6 +70,7 @@ struct survey {
     uint64_t process;
     struct machine machine;
     bool is_narrowed;            /* to some times or regions */
+    bool is_slow_only;           /* faster accesses were not recorded */
     bool has_bursts;             /* consecutive accesses were sampled together */
     bool is_modelled;            /* it has counts of misses in place of times */
     LIST(struct stream) streams; /* those of an object are together */

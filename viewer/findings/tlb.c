@@ -40,18 +40,24 @@ static double walk_share(const struct survey *survey, const struct stream *strea
         return pattern->walked;
     double entries = (double)survey->machine.geometry.stores[EAR_STLB].size;
     double pages = pages_in_use(survey, stream);
-    if (pages < 2 * entries || (pattern->motion == MOTION_SCATTERED &&
-                                stream_latency(survey, stream) < tier_latency[TIER_L2]))
+    if (pages < 2 * entries ||
+        (pattern->motion == MOTION_SCATTERED && stream_latency(survey, stream) < SLOW_NS))
         return 0;
     return (1 - entries / pages) * pattern->new_lines *
            (pattern->motion == MOTION_SCATTERED && survey->has_bursts ? pattern->far : 1);
+}
+
+static bool has_counted_walks(const struct survey *survey)
+{
+    return survey->trace->sample_columns & COLUMN(TLB) && !survey->is_modelled;
 }
 
 static double possible_tlb_cost(const struct survey *survey, const struct stream *stream)
 {
     double share = walk_share(survey, stream);
     if (share < 0.1 || stream->pattern.footprint <= 0 ||
-        (stream->pattern.motion == MOTION_STRIDED && leads_rows(survey, stream)))
+        (stream->pattern.motion == MOTION_STRIDED && !has_counted_walks(survey) &&
+         (leads_rows(survey, stream) || may_be_tiled(survey, stream))))
         return 0;
     double latency = stream_latency(survey, stream);
     /* A prefetcher can hide a stride's page walks from the probe, but they take its time. */
@@ -59,11 +65,6 @@ static double possible_tlb_cost(const struct survey *survey, const struct stream
         return MIN(stream->totals.accesses * share * PAGE_WALK_NS / stream->overlap,
                    stream->phase->work / 2);
     return stream_wait(survey, stream) * MIN(share * PAGE_WALK_NS / latency, 0.5);
-}
-
-static bool has_counted_walks(const struct survey *survey)
-{
-    return survey->trace->sample_columns & COLUMN(TLB) && !survey->is_modelled;
 }
 
 static double tlb_cost(const struct survey *survey, const struct stream *stream)
@@ -83,14 +84,14 @@ static void describe_tlb(struct finding *finding, const struct survey *survey,
     double pages = pages_in_use(survey, stream), share = walk_share(survey, stream);
     finding->view = SHOW_ADDRESSES;
     finding->title = xasprintf("TLB misses on %s", data_name(stream));
-    finding->evidence =
-        xasprintf("`%s` ranges over about %s pages of %s on one thread, and the TLB holds %" PRIu64
-                  ". %.0f%% of its accesses walk the page table (%s).",
-                  stream->expression, ESTIMATE_TEXT(MAX(pages, 1)), SIZE_TEXT(geometry->page),
-                  geometry->stores[EAR_STLB].size, 100 * share,
-                  survey->is_modelled         ? "modelled"
-                  : has_counted_walks(survey) ? "measured"
-                                              : "estimated");
+    finding->evidence = xasprintf(
+        "`%s` ranges over about %s pages of %s on one thread, and %s TLB holds %" PRIu64
+        ". %.0f%% of its accesses walk the page table (%s).",
+        stream->expression, ESTIMATE_TEXT(MAX(pages, 1)), SIZE_TEXT(geometry->page),
+        survey->machine.knows_tlb ? "the" : "a large", geometry->stores[EAR_STLB].size, 100 * share,
+        survey->is_modelled         ? "modelled"
+        : has_counted_walks(survey) ? "measured"
+                                    : "estimated");
     const char *origin = stream->place.object->origin;
     finding->advice =
         xasprintf("put `%s`%s%s%s on huge pages: align it to 2 MiB, and call "

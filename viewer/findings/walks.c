@@ -13,11 +13,16 @@ bool leads_rows(const struct survey *survey, const struct stream *stream)
     return in_order > stream->totals.accesses * MAX(skipped, LINE) / 2;
 }
 
+bool may_be_tiled(const struct survey *survey, const struct stream *stream)
+{
+    return !survey->has_bursts && stream->pattern.missed < 0.5;
+}
+
 bool wastes_lines(const struct survey *survey, const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
     return pattern->motion == MOTION_STRIDED && pattern->line_use <= LINE / 2.0 &&
-           !stream->is_interleaved && !leads_rows(survey, stream);
+           !stream->is_interleaved && !may_be_tiled(survey, stream) && !leads_rows(survey, stream);
 }
 
 double walk_size(const struct survey *survey, const struct stream *stream, bool is_padded)

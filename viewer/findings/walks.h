@@ -8,6 +8,9 @@
 /* The first access to each row is strided too, but another stream then uses its line. */
 bool leads_rows(const struct survey *survey, const struct stream *stream);
 
+/* Single samples do not show where a walk turns back. In a tile, most of them hit. */
+bool may_be_tiled(const struct survey *survey, const struct stream *stream);
+
 /* Whether it is such a walk, and leaves most of each line unused. */
 bool wastes_lines(const struct survey *survey, const struct stream *stream);
 
