@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/chart/weight.h"
 
+#define FEWEST_TIMED 0.25
+
 static bool is_known(const struct result *result, enum column measure)
 {
     return measure < COLUMN_COUNT && result_total(result, measure).kind != VALUE_UNKNOWN;
@@ -37,9 +39,18 @@ struct measures measures_of(const struct result *result)
                                              : known_among(result, untimed, ARRAY_SIZE(untimed));
 }
 
+enum column cost_of(const struct result *result)
+{
+    enum column cost = result_cost(result);
+    bool mostly_untimed = result->totals.timed_accesses < FEWEST_TIMED * result->totals.accesses;
+    return cost == MEASURE_LATENCY_SHARE && mostly_untimed && is_known(result, MEASURE_ACCESSES)
+               ? MEASURE_ACCESSES
+               : cost;
+}
+
 void weigh(struct result *result, enum column weight)
 {
-    result_rank_by(result, is_known(result, weight) ? weight : result_cost(result));
+    result_rank_by(result, is_known(result, weight) ? weight : cost_of(result));
 }
 
 const char *measure_name(const struct trace *trace, enum column measure)

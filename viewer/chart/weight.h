@@ -19,6 +19,10 @@ struct measures weights_of(const struct result *result);
 /* Those worth a column, the most telling first. */
 struct measures measures_of(const struct result *result);
 
+/* As result_cost(), but not latency where that speaks for few of the accesses, as when the hot ones
+   are volatile. */
+enum column cost_of(const struct result *result);
+
 /* Makes the weight the result's ranking, which MEASURE_SHARE is a share of. One that the result
    does not know gives way to its cost. */
 void weigh(struct result *result, enum column weight);

@@ -3,7 +3,7 @@
 const LEFT = 64, RIGHT = 8, NAMES = 20, BARS = 170, TICKS = 26, MAP = 256, LEGEND = 30;
 const MAP_TOP = NAMES + BARS + TICKS;
 const NARROWEST_BAR = 4; // pixels
-const HEAT_DECADES = 3;
+const HEAT_DECADES = 2;
 const BIN_WEIGHTS = 3, CELL_WEIGHTS = 3; // where the weights start in a bin and in a cell
 
 function scaled(number, step, units) {

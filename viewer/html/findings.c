@@ -53,12 +53,11 @@ static json_t *breakdown_json(struct page *page, const struct place *place, enum
     selection_require_same(&selection, &page->trace->catalog, subject, place);
     struct result result =
         query_run(&(struct query){.key_count = 1, .keys = {key}}, page->trace, &selection);
-    result_sort(&result, result_natural_order(&result), false);
-    if (key == KEY_THREAD)
-        weigh(&result, MEASURE_ACCESSES);
     const char *name = place_value(place, subject).text;
     char *title = concat(name ? name : "all", " by ", column_definitions[key].name, NULL);
-    json_t *json = result_json(page, title, &result, MOST_EVIDENCE_ROWS);
+    json_t *json =
+        result_json(page, title, &result, key == KEY_THREAD ? MEASURE_ACCESSES : WEIGHT_COST,
+                    MOST_EVIDENCE_ROWS);
     free(title);
     result_free(&result);
     selection_free(&selection);

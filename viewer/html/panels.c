@@ -52,7 +52,7 @@ void choose_charted_objects(struct page *page)
 {
     struct query query = {.key_count = 1, .keys = {KEY_OBJECT}};
     struct result result = query_run(&query, page->trace, page->selection);
-    result_sort(&result, result_cost(&result), false);
+    result_sort(&result, cost_of(&result), false);
     for (size_t index = 0; index < MIN(result.rows.count, COSTLIEST_OBJECTS); index++)
         chart(page, &result.rows.items[index].place);
     for (size_t index = 0; index < page->findings.list.count; index++)
@@ -133,8 +133,8 @@ static json_t *weights_json(const struct panel *panel, const struct result *resu
         enum column weight = panel->weights.items[index];
         json_array_append_new(
             list, json_pack("{sssssbsb}", "name", measure_name(result->trace, weight), "evidence",
-                            result_evidence(result, weight), "isCost",
-                            weight == result_cost(result), "isCount", weight == MEASURE_ACCESSES));
+                            result_evidence(result, weight), "isCost", weight == cost_of(result),
+                            "isCount", weight == MEASURE_ACCESSES));
     }
     return list;
 }

@@ -36,8 +36,8 @@ json_t *readable_json(struct value value);
 /* Takes over `text`, which can be NULL. */
 json_t *own_text_json(char *text);
 
-/* A sortable table of the result's first `limit` rows. */
+/* A sortable table of the result's first `limit` rows, by number or else by weight. */
 json_t *result_json(const struct page *page, const char *title, struct result *result,
-                    size_t limit);
+                    enum column weight, size_t limit);
 
 #endif

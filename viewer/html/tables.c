@@ -26,8 +26,14 @@ static json_t *column_json(const struct result *result, enum column column)
                      column == MEASURE_SHARE);
 }
 
-json_t *result_json(const struct page *page, const char *title, struct result *result, size_t limit)
+json_t *result_json(const struct page *page, const char *title, struct result *result,
+                    enum column weight, size_t limit)
 {
+    enum column key = result->query.keys[0];
+    weigh(result, weight);
+    result_sort(result, column_is_numeric(key) ? key : result->ranking, false);
+    weigh(result, weight);
+
     enum column columns[2 * COLUMN_COUNT];
     size_t count = query_key_columns(&result->query, columns);
     columns[count++] = MEASURE_SHARE;
@@ -71,9 +77,9 @@ json_t *tables_json(struct page *page)
     for (size_t index = 0; index < ARRAY_SIZE(tables); index++) {
         struct query query = {.key_count = 1, .keys = {tables[index].key}};
         struct result result = query_run(&query, page->trace, page->selection);
-        result_sort(&result, result_natural_order(&result), false);
         if (result.rows.count > !tables[index].always)
-            json_array_append_new(list, result_json(page, tables[index].title, &result, MOST_ROWS));
+            json_array_append_new(
+                list, result_json(page, tables[index].title, &result, WEIGHT_COST, MOST_ROWS));
         result_free(&result);
     }
     return list;

@@ -142,7 +142,7 @@ static size_t draw_body(struct app *app, int y, int height)
         return grid_draw(&view->grid, &view->position, view_line(view) != NULL, y, height);
     if (view->state == VIEW_STOPPED)
         pen_write(&pen, STYLE_STRONG, "  Stopped. Press r to read the trace again.");
-    else if (view->state == VIEW_ARRANGED)
+    else if (view->state == VIEW_ARRANGED && !lacks_samples(app, view))
         pen_print(&pen, STYLE_STRONG, "  %s", describe_emptiness(app->trace));
     return 0;
 }

@@ -44,8 +44,7 @@ void switch_axis(struct app *app, struct view *view, int key)
 {
     (void)app, (void)key;
     view->other_axis = !view->other_axis;
-    view->position.cell = 0;
-    view_unload(view);
+    view_restart(view);
 }
 
 static void go_to_heaviest(struct app *app, struct view *view, int key)
@@ -190,6 +189,11 @@ static struct binding_lists bindings_of(const struct view *view)
 void keys_handle(struct app *app, int key)
 {
     struct view *view = app_view(app);
+    /* Paragraphs are wrapped, and a heat map is binned, to fit the window. */
+    if (key == KEY_RESIZE)
+        app_each_view(app, view_rearrange);
+    if (key == KEY_RESIZE && view->screen == &heat_map_screen)
+        view_restart(view);
     struct binding_lists all = bindings_of(view);
     for (size_t index = 0; index < ARRAY_SIZE(all.lists); index++) {
         const struct binding *binding = find_binding(all.lists[index], key);

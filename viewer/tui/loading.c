@@ -87,7 +87,8 @@ static void arrange(struct app *app, struct view *view)
 {
     view->screen->arrange(app, view);
     view->state = VIEW_ARRANGED;
-    grid_move(&view->grid, &view->position, 0);
+    if (view->screen->enter)
+        grid_move(&view->grid, &view->position, 0);
 }
 
 void load_view(struct app *app)

@@ -127,6 +127,10 @@ static void arrange_matrix(struct view *view, const sharing_list *pairs)
         grid_add_line(grid, (struct grid_line){.item = thread});
         sheet_add_value(&grid->sheet, integer_value(VALUE_ID, thread));
     }
+    if (!view->position.placed && pairs->items[0].place.thread < count)
+        view->position = (struct grid_position){.cursor = pairs->items[0].place.thread,
+                                                .cell = pairs->items[0].other_thread,
+                                                .placed = true};
     for (size_t index = 0; index < pairs->count; index++) {
         const struct sharing *pair = &pairs->items[index];
         uint64_t lines = view->other_order ? pair->written_lines : pair->lines;

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <langinfo.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -117,12 +116,6 @@ size_t terminal_deferred_count(void)
 void terminal_drop_deferred(void)
 {
     deferred.count = 0;
-}
-
-bool terminal_has_key(void)
-{
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    return deferred.count > 0 || poll(&input, 1, 0) > 0;
 }
 
 const char *glyph(enum glyph id)

@@ -51,9 +51,6 @@ void terminal_defer(int key);
 size_t terminal_deferred_count(void);
 void terminal_drop_deferred(void);
 
-/* Whether terminal_key() would return at once. */
-bool terminal_has_key(void);
-
 const char *glyph(enum glyph id);
 
 /* Until it ends, pens write off the screen, on one row of that width, whatever their `y`. */
