@@ -178,7 +178,7 @@ class Chart {
         const perPixel = (this.to - this.from) / this.width / span.scale;
         const step = size ? roundStep(Math.max(100 * perPixel / unit, 1))
                           : 2 ** Math.ceil(Math.log2(Math.max(140 * perPixel, 1)));
-        const first = span.from + (this.offset(left) - span.offset) / span.scale;
+        const first = Math.round(span.from + (this.offset(left) - span.offset) / span.scale);
         for (let index = Math.ceil((first - origin) / unit / step), drawn = 0; drawn < 50; index++, drawn++) {
             const position = origin + index * step * unit;
             const x = this.x(offsetIn(span, position));

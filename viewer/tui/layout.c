@@ -5,6 +5,8 @@
 #define WIDEST_BAR 60
 #define NARROWEST_TEXT 14
 #define NARROWEST_ESSENTIAL_TEXT 26
+#define NARROWEST_STRETCHED_TEXT 72
+#define BESIDE_STRETCHED_TEXT 34 /* room for a bar, a share and a number */
 #define WIDEST_CUT_TEXT 64
 #define WIDEST_STRIP_CELL 8
 #define STRIP_EDGES 2
@@ -28,7 +30,8 @@ static int least_width(const struct grid *grid, size_t index)
     if (index + 1 == grid->strip_column)
         return MIN((int)grid->strip.length + STRIP_EDGES, screen_width() * 2 / 3);
     if (index + 1 == grid->stretched_column)
-        return MIN(column->width, screen_width() / 2);
+        return MIN(MIN(column->width, NARROWEST_STRETCHED_TEXT),
+                   MAX(screen_width() / 2, screen_width() - BESIDE_STRETCHED_TEXT));
     if (index + 1 == grid->bar_column)
         return MAX(column->width, NARROWEST_BAR);
     if (column->numeric || index + 1 == grid->picture_column)
