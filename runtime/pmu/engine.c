@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The pmu engine: the hardware samples the fast copy. This file is its side of the hooks, which
    leave the general registers only when there are samples to read or a sampler to switch. */
-#include <errno.h>
-
 #include "runtime/pmu/instructions.h"
 #include "runtime/pmu/setup.h"
 #include "runtime/pmu/threads.h"
@@ -25,7 +23,7 @@ static void run_call(void *argument)
 {
     const struct call *call = argument;
     struct pmu_thread **thread = record_of(call->owner);
-    int saved_errno = errno;
+    struct pmu_host_state host = pmu_save_host_state();
     switch (call->action) {
     case BEGIN:
         *thread = pmu_thread_begin(call->owner);
@@ -44,7 +42,7 @@ static void run_call(void *argument)
         *thread = NULL;
         break;
     }
-    errno = saved_errno;
+    pmu_restore_host_state(host);
 }
 
 static void make_call(struct call call)
@@ -82,7 +80,7 @@ static void enter(struct ear_thread *owner, struct pmu_thread *thread,
     if (!is_same && thread->is_on)
         make_call((struct call){SWITCH_OFF, owner, NULL});
     thread->region = owner->regions.current->id;
-    if (!thread->is_on)
+    if (!is_same || !thread->is_on)
         make_call((struct call){SWITCH_ON, owner, selection});
 
     for (unsigned slot = 0; thread->poll_units && thread->is_parked && slot < EAR_SLOTS; slot++)

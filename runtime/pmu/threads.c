@@ -31,6 +31,19 @@ static _Atomic uint64_t failed_samplers;
 #define FOR_EACH_PMU_THREAD(thread)                                                                \
     for (struct pmu_thread * (thread) = threads; (thread); (thread) = (thread)->next)
 
+struct pmu_host_state pmu_save_host_state(void)
+{
+    struct pmu_host_state state = {.error = errno};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state.cancellation);
+    return state;
+}
+
+void pmu_restore_host_state(struct pmu_host_state state)
+{
+    pthread_setcancelstate(state.cancellation, NULL);
+    errno = state.error;
+}
+
 void pmu_threads_start(void)
 {
     const char *wanted = getenv("OMP_NUM_THREADS");
@@ -244,9 +257,9 @@ void pmu_drain_all(struct pmu_thread *caller)
         }
         if (!next)
             return;
-        int saved_errno = errno;
+        struct pmu_host_state host = pmu_save_host_state();
         pmu_thread_drain(next);
-        errno = saved_errno;
+        pmu_restore_host_state(host);
     }
 }
 

@@ -50,6 +50,13 @@ static inline bool pmu_has_samples(const struct pmu_thread *thread)
 
 /* The rest use any register. */
 
+/* Between these two, errno may change, and the C library's calls cannot cancel the thread. */
+struct pmu_host_state {
+    int error, cancellation;
+};
+struct pmu_host_state pmu_save_host_state(void);
+void pmu_restore_host_state(struct pmu_host_state state);
+
 void pmu_threads_start(void);
 
 /* Null if there is no memory. */
@@ -61,7 +68,7 @@ void pmu_thread_switch_on(struct pmu_thread *thread, const struct ear_selection 
 void pmu_thread_switch_off(struct pmu_thread *thread);
 void pmu_thread_end(struct pmu_thread *thread);
 
-/* `caller` may be null. Keeps errno. */
+/* `caller` may be null. Keeps the host's state. */
 void pmu_drain_all(struct pmu_thread *caller);
 
 /* The engine's callbacks of these names. */

@@ -186,6 +186,25 @@ void churn(void)
     }
 }
 
+static void *outlive_cancellation(void *memory)
+{
+    pthread_cancel(pthread_self());
+#pragma ear begin("cancelled")
+    touch_pages(memory, 5);
+#pragma ear end
+    return memory;
+}
+
+/* The thread reaches no cancellation point of its own. */
+void cancelled(void)
+{
+    pthread_t thread;
+    void *result = NULL;
+    pthread_create(&thread, NULL, outlive_cancellation, fresh(5));
+    pthread_join(thread, &result);
+    puts(result == PTHREAD_CANCELED ? "cancelled" : "returned");
+}
+
 static volatile sig_atomic_t signals;
 
 static void count_signal(int number)
