@@ -10,6 +10,7 @@
 #include "runtime/pmu/sysfs.h"
 
 #define LARGEST_RING ((size_t)4 << 20)
+#define LARGEST_BUDGET ((size_t)512 << 20)
 
 static _Atomic size_t locked_bytes;
 
@@ -18,14 +19,25 @@ static size_t page_size(void)
     return (size_t)getpagesize();
 }
 
-/* The first part is shared with the user's other processes, and so may be gone. */
+/* The limit does not bind a privileged process. These pages are never filled. */
+static bool may_lock(size_t size)
+{
+    void *pages = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
+    return pages != MAP_FAILED && munmap(pages, size) == 0;
+}
+
+/* The kernel's allowance is shared with the user's other processes, and so may be gone. */
 static size_t lockable_bytes(void)
 {
     static _Atomic size_t known;
+    if (known)
+        return known;
     struct rlimit limit = {0};
-    if (!known && getrlimit(RLIMIT_MEMLOCK, &limit) == 0)
-        known = (size_t)(pmu_kernel_setting("mlock_kb", 0) * 1024 * sysconf(_SC_NPROCESSORS_ONLN)) +
-                (limit.rlim_cur < INT64_MAX ? limit.rlim_cur : INT64_MAX);
+    getrlimit(RLIMIT_MEMLOCK, &limit);
+    long allowance = pmu_kernel_setting("mlock_kb", 0) * 1024 * sysconf(_SC_NPROCESSORS_ONLN);
+    known = limit.rlim_cur >= LARGEST_BUDGET || may_lock(LARGEST_BUDGET)
+                ? LARGEST_BUDGET
+                : (size_t)allowance + limit.rlim_cur;
     return known;
 }
 
