@@ -115,7 +115,7 @@ class LoopDispatch
         gate.counter.count_off(code, iterations);
         code.append_to(gate.dispatch);
 
-        tree count = gate.counter.ask_engine(code, iterations);
+        tree count = gate.counter.ask_engine(code, iterations, gate.sweep_sites);
         code.assign(limit, counted.nearer_bound(code, start, bound, count));
         branch_if_in_unit(code);
         code.append_to(ask);

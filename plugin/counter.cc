@@ -27,9 +27,9 @@ void Counter::count_off(Code &code, tree units) const
     code.branch_if(LT_EXPR, left, word(0));
 }
 
-tree Counter::ask_engine(Code &code, tree iterations) const
+tree Counter::ask_engine(Code &code, tree iterations, unsigned sweep_sites) const
 {
-    HookValues answer = ask_about_slot(code, slot, {held, iterations});
+    HookValues answer = ask_about_slot(code, slot, {held, iterations}, sweep_sites);
     if (held)
         code.assign(held, answer.first);
     return answer.second;

@@ -20,7 +20,7 @@ struct Counter {
     void count_off(Code &code, tree units) const;
 
     /* After that. For a counted loop, pass its iterations and get back the number to run now. */
-    tree ask_engine(Code &code, tree iterations = NULL_TREE) const;
+    tree ask_engine(Code &code, tree iterations = NULL_TREE, unsigned sweep_sites = 0) const;
 
     void take_up(Code &code) const;
     void put_down(Code &code) const;

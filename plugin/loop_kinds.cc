@@ -5,6 +5,7 @@
 #include "plugin/accesses.h"
 #include "plugin/callees.h"
 #include "plugin/regions.h"
+#include "plugin/sweeps.h"
 
 namespace ear
 {
@@ -109,8 +110,11 @@ LoopKinds::LoopKinds(function *fn) : fn(fn), facts(number_of_loops(fn))
         survey(block);
     for (class loop *loop : loops_list(fn, LI_FROM_INNERMOST))
         classify(loop);
-    for (class loop *loop : loops_list(fn, 0))
+    for (class loop *loop : loops_list(fn, 0)) {
         choose_held_counters(loop);
+        if (of(loop).kind == LoopKind::counted)
+            edit(loop).sweep_sites = count_sweep_sites(loop);
+    }
 }
 
 std::vector<class loop *> LoopKinds::bounding_loops() const

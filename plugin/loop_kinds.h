@@ -22,6 +22,7 @@ enum class LoopKind {
 struct LoopFacts {
     LoopKind kind = LoopKind::gated;
     std::optional<CountedLoop> counted;
+    unsigned sweep_sites = 0;
     std::optional<Counter> counter;
     std::vector<Counter> held; /* the counters that stay in variables throughout it */
 

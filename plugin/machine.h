@@ -46,8 +46,8 @@ constexpr size_t countdown_offset(unsigned slot)
 void count_off_slot(Code &code, unsigned slot, tree units);
 
 /* The GATE hook, or with a second value the LOOP hook. Without a first, the countdown is the one in
-   ear_state. */
-HookValues ask_about_slot(Code &code, unsigned slot, HookValues values);
+   ear_state. `sweep_sites` is 0 unless the loop is a sweep. */
+HookValues ask_about_slot(Code &code, unsigned slot, HookValues values, unsigned sweep_sites);
 
 /* These end the block. */
 void branch_if_in_unit(Code &code);

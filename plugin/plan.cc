@@ -104,7 +104,8 @@ class Planner
                                    {body, body + loop->num_nodes},
                                    dispatch,
                                    loops.counter(loop),
-                                   stays_untouched});
+                                   stays_untouched,
+                                   facts.sweep_sites});
         free(body);
     }
 

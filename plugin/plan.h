@@ -25,6 +25,7 @@ struct LoopGate {
     /* So short and so often entered that even a test at its exit shows: it is left as it is, and
        a third copy serves where it must stop early. */
     bool stays_untouched;
+    unsigned sweep_sites; /* 0 unless it is a sweep, as runtime/abi.h has it */
 };
 
 struct Holding {

@@ -21,6 +21,11 @@
 #define EAR_SLOTS 32
 #define EAR_NEVER ((int64_t)1 << 62)
 
+/* A sweep is a counted loop whose iterations all make the same accesses, each at a constant stride.
+   While there is a log it still asks, unless it is short. */
+#define EAR_MOST_SWEEP_SITES 64
+#define EAR_FEWEST_SWEEP_TURNS 24
+
 /* Any negative value that is not near MAP_FAILED would do. */
 #define EAR_NO_FRESH_BLOCK ((uint64_t)-4096)
 /* A wrapper may return a pointer this far into its block, past a header or to align it. */
@@ -70,7 +75,8 @@ enum ear_hook {
     /* Operand: slot. First: its countdown, which has run out. Sets `unit`. */
     EAR_HOOK_GATE,
     /* The same for a counted loop, whose remaining iterations (second) were all counted off. Second
-       becomes the number to run now, at least 1: instrumented if `unit` is set, else fast. */
+       becomes the number to run now, at least 1: instrumented if `unit` is set, else fast. For a
+       sweep, the operand also holds its number of sites, times EAR_SLOTS. */
     EAR_HOOK_LOOP,
     /* Operand: ear_site. First: address. Called just before the access. */
     EAR_HOOK_ACCESS,

@@ -12,10 +12,11 @@ $(call objects,$(HOOK_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS) -mgeneral-regs-on
 
 $(BUILD)/obj/runtime/trace/encode.o $(BUILD)/obj/runtime/exact/reuse.o: PART_FLAGS += -O3
 
-# The exact engine's loop once more, for the processors that can run it so.
-EXACT_AVX2 := $(BUILD)/obj/runtime/exact/run-avx2.o
-$(EXACT_AVX2): PART_FLAGS = $(RUNTIME_FLAGS) -mavx2 -mbmi -mbmi2 -mpopcnt
-$(EXACT_AVX2): runtime/exact/run.c
+# The exact engine's loops again, for the processors that can run them so. GCC's own vector code
+# only slows them.
+EXACT_LOOPS := $(BUILD)/obj/runtime/exact/run-avx2.o
+$(EXACT_LOOPS): PART_FLAGS = $(RUNTIME_FLAGS) -mavx2 -mbmi -mbmi2 -fno-tree-vectorize -mno-stv
+$(EXACT_LOOPS): runtime/exact/run.c
 	$(COMPILE_C)
 
 $(BUILD)/obj/%.o: %.S
@@ -23,7 +24,7 @@ $(BUILD)/obj/%.o: %.S
 	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@
 
 # The library joins the program's global scope, so zstd is linked in and hidden.
-$(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES)) $(EXACT_AVX2)
+$(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES)) $(EXACT_LOOPS)
 	@mkdir -p $(@D)
 	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete \
 	    -Wl,--exclude-libs,ALL,--gc-sections $^ -l:libzstd.a -pthread -ldl -o $@

@@ -65,6 +65,10 @@ struct ear_engine {
        stands for in the whole run. Null if the engine cannot tell. */
     int64_t (*weigh_unseen)(struct ear_thread *thread, uint32_t token, uint64_t ticks);
 
+    /* For an engine with a log. A sweep starts, and its first two turns will be logged next.
+       Returns whether the rest may be left out. */
+    bool (*repeat)(struct ear_thread *thread, unsigned sites, uint64_t turns);
+
     /* For an engine that buffers; the others leave these null. */
 
     void (*catch_up)(struct ear_thread *thread, enum ear_catch_up reason);

@@ -7,9 +7,17 @@
 static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
 {
     int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : EAR_NEVER;
+    unsigned operand = (unsigned)frame->return_address->operand, sites = operand / EAR_SLOTS;
+    if (sites && counted >= EAR_FEWEST_SWEEP_TURNS && ear_state()->log_end &&
+        ear_run.engine->repeat(thread, sites, (uint64_t)counted)) {
+        frame->second = 2;
+        frame->first = counted - 2;
+        ear_state()->unit = 1;
+        return;
+    }
     struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
     if (grant.units <= 0)
-        grant = ear_run.engine->grant(thread, (unsigned)frame->return_address->operand, units);
+        grant = ear_run.engine->grant(thread, operand % EAR_SLOTS, units);
 
     int64_t now = grant.units < units ? grant.units : units;
     frame->first = grant.units - now;
@@ -153,7 +161,7 @@ void ear_run_hook(struct ear_hook_frame *frame)
     if (!thread && is_tracing)
         thread = ear_thread_attach();
     if (!thread || !is_tracing || thread->is_in_hook) {
-        frame->first = is_tracing ? NESTED_COUNTDOWN : EAR_NEVER;
+        frame->first = !is_tracing ? EAR_NEVER : ear_state()->log_end ? 0 : NESTED_COUNTDOWN;
         if (!is_tracing)
             ear_stop_instrumenting();
         return;

@@ -27,7 +27,8 @@ static struct ear_tlb_shape amd_tlb(unsigned level)
     if (level == 1)
         return (struct ear_tlb_shape){entries, b >> 24 == 0xff ? entries : b >> 24};
     unsigned code = b >> 28;
-    if (__get_cpuid(0x80000021, &a, &b, &c, &d) && (a & CPUID_L2_TLB_TIMES_32))
+    /* Hypervisors may hide the flag for this, but no second level is that small. */
+    if (entries < 256 || (__get_cpuid(0x80000021, &a, &b, &c, &d) && (a & CPUID_L2_TLB_TIMES_32)))
         entries *= 32;
     return (struct ear_tlb_shape){entries, code == 0xf ? entries : ways[code]};
 }

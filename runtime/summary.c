@@ -45,7 +45,8 @@ void ear_describe_run(enum ear_event event)
         ear_define_info("rank", ear_rank());
     ear_define_info_number("pid", (uint64_t)getpid());
     ear_define_info_number("start_time", (uint64_t)time(NULL));
-    ear_define_info_number("line_size", EAR_LINE_SIZE);
+    if (!ear_run.engine->models_machine)
+        ear_define_info_number("line_size", EAR_LINE_SIZE);
     ear_define_info_number("page_size", (uint64_t)getpagesize());
     ear_define_info_number("min_latency", set->min_latency > 0 ? (uint64_t)set->min_latency : 0);
     if (set->period > 0)

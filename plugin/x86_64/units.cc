@@ -112,7 +112,7 @@ void count_off_slot(Code &code, unsigned slot, tree units)
     branch_on_flag(code, "=@ccb", "subq ", units, countdown_offset(slot));
 }
 
-HookValues ask_about_slot(Code &code, unsigned slot, HookValues values)
+HookValues ask_about_slot(Code &code, unsigned slot, HookValues values, unsigned sweep_sites)
 {
     Assembly assembly;
     HookValues answer;
@@ -129,11 +129,16 @@ HookValues ask_about_slot(Code &code, unsigned slot, HookValues values)
     if (!values.first)
         places.insert(places.begin(), assembly.state(countdown_offset(slot)));
 
-    assembly << "cmpq $0," + log_end << "jne " + Assembly::label("log");
-    assembly.call_hook(values.second ? EAR_HOOK_LOOP : EAR_HOOK_GATE, {nullptr, slot}, places,
-                       places);
-    assembly << "jmp " + Assembly::label("done") << Assembly::label("log") + ":movq $0," + places[0]
-             << "movl $1," + assembly.state(unit_offset) << Assembly::label("done") + ":";
+    assembly << "cmpq $0," + log_end << "jne " + Assembly::label("log")
+             << Assembly::label("ask") + ":";
+    assembly.call_hook(values.second ? EAR_HOOK_LOOP : EAR_HOOK_GATE,
+                       {nullptr, slot + sweep_sites * EAR_SLOTS}, places, places);
+    assembly << "jmp " + Assembly::label("done") << Assembly::label("log") + ":";
+    if (sweep_sites)
+        assembly << "cmp " + constant(EAR_FEWEST_SWEEP_TURNS) + "," + places[1]
+                 << "jge " + Assembly::label("ask");
+    assembly << "movq $0," + places[0] << "movl $1," + assembly.state(unit_offset)
+             << Assembly::label("done") + ":";
     assembly.add_to(code);
     return answer;
 }

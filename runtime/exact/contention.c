@@ -25,7 +25,7 @@ static const struct exact_detail *detail_in(const struct exact_model *model, uin
     const struct exact_visit *visit = exact_find_visit(&model->visits, line / EXACT_PAGE_LINES);
     if (!visit || visit->epoch != epoch || !(visit->merged >> line % EXACT_PAGE_LINES & 1))
         return NULL;
-    const struct exact_detail *detail = exact_detail_of(model, line);
+    const struct exact_detail *detail = &model->details[exact_detail_index(line)];
     return detail->line == line && detail->epoch == epoch ? detail : NULL;
 }
 

@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 /* The exact engine: every access is logged, and each thread runs its log through its own model. */
+#include <dlfcn.h>
+
 #include "runtime/definitions.h"
 #include "runtime/exact/contention.h"
 #include "runtime/exact/epochs.h"
-#include "runtime/exact/events.h"
 #include "runtime/exact/hooks.h"
+#include "runtime/exact/log.h"
 #include "runtime/exact/release.h"
 #include "runtime/exact/sharing.h"
 #include "runtime/job.h"
 #include "runtime/message.h"
 
 static bool has_finished;
+/* A team's leader may be far ahead before the others are heard of. */
+static int (*team_size)(void);
 
 /* Each rank takes its part of the sets of one cache. */
 static void divide_last_level(struct ear_geometry *geometry, unsigned caches)
@@ -43,6 +47,9 @@ static bool start(void)
         return false;
     }
     ear_define_geometry(&geometry);
+    ear_define_info_number("line_size", geometry.line);
+    *(void **)&team_size = dlsym(RTLD_DEFAULT, "omp_get_num_threads");
+    dlerror();
     return true;
 }
 
@@ -69,6 +76,8 @@ static void run_log(struct exact_model *model, const struct ear_logged *end)
         exact_settle_lines(model, 0, UINT64_MAX);
     }
     model->region = region;
+    model->has_company =
+        model->has_company || ear_live_threads() > 1 || (team_size && team_size() > 1);
     model->epoch = epoch;
     exact_run_log(model, end);
     exact_thread_of(model->thread)->has_unmerged = true;
@@ -187,6 +196,7 @@ const struct ear_engine ear_exact_engine = {
     .select = exact_select,
     .grant = exact_grant,
     .access = exact_access,
+    .repeat = exact_repeat,
     .catch_up = exact_catch_up,
     .release = release,
     .finish = finish,

@@ -14,20 +14,20 @@ static struct {
 
 void exact_settle_lines(struct exact_model *model, uint64_t first, uint64_t last)
 {
-    const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
     if (last - first < FEW_LINES) {
         for (uint64_t line = first; line <= last; line++) {
-            uint32_t slot = stamped_find(sets, &model->l1, place_of(sets, line));
+            size_t slot = stamped_find(model->l1_tags, place_in(EAR_L1, line));
             if (slot != EXACT_NO_SLOT)
                 exact_settle(model, slot);
         }
         return;
     }
-    for (uint32_t word = 0; word <= sets->count * sets->stride / 64; word++) {
-        for (uint64_t slots = model->unsettled[word]; slots; slots &= slots - 1)
-            exact_settle(model, word * 64 + (uint32_t)__builtin_ctzll(slots));
-        model->unsettled[word] = 0;
-    }
+    for (size_t group = 0; model->settled != model->now && group < exact_slots_of(EAR_L1);
+         group += EXACT_GROUP)
+        for (unsigned ways = group_since(model->l1_stamps + group, model->settled); ways;
+             ways &= ways - 1)
+            exact_settle(model, group + (unsigned)__builtin_ctz(ways));
+    model->settled = model->now;
 }
 
 /* Returns whether the page must be put on the list. */
@@ -53,15 +53,13 @@ static bool merge_visit(struct exact_visit *visit)
 void exact_merge_epoch(struct exact_model *model)
 {
     exact_settle_lines(model, 0, UINT64_MAX);
-    for (struct exact_visit *visit = model->visits.unmerged; visit; visit = visit->next_unmerged) {
-        visit->is_unmerged = false;
+    for (struct exact_visit *visit; (visit = exact_take_unmerged(&model->visits));) {
         if (!merge_visit(visit) || !exact_take_lock(&contended.lock))
             continue;
         visit->page->next_contended = contended.first;
         contended.first = visit->page;
         exact_unlock(&contended.lock);
     }
-    model->visits.unmerged = NULL;
 }
 
 void exact_judge_pages(void)

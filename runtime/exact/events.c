@@ -2,11 +2,9 @@
 #include "runtime/exact/events.h"
 
 #include "runtime/exact/lru.h"
-#include "runtime/exact/reuse.h"
-#include "runtime/queue.h"
 
-/* Long enough to show strides. */
-#define BURST_LENGTH 16
+#include "runtime/exact/run.h"
+#include "runtime/queue.h"
 
 static void queue_event(struct exact_model *model, const struct ear_logged *logged,
                         struct exact_sampler *sampler, struct ear_sample sample)
@@ -41,64 +39,46 @@ void exact_offer_event(struct exact_model *model, const struct ear_logged *acces
     queue_event(model, access, sampler, (struct ear_sample){.level = level, .tlb = tlb});
 }
 
-static void run(struct exact_model *model, const struct ear_logged *first,
-                const struct ear_logged *end)
+static bool samples_accesses(const struct exact_model *model)
 {
-    exact_machine.run(model, first, end);
-    if (model->event != EAR_EVENT_STORES)
-        return;
-    for (const struct exact_miss *miss = model->misses; miss < model->next_miss; miss++)
-        if (miss->account->is_store)
-            exact_offer_event(model, &miss->part, miss->level, EAR_TLB_UNKNOWN);
+    return model->event == EAR_EVENT_DATA || model->event == EAR_EVENT_LOADS;
 }
 
-/* Runs one access on its own, to see what becomes of it. */
-static void observe(struct exact_model *model, const struct ear_logged *access)
+/* Under the other events, accesses are still observed for their reuse. */
+uint64_t exact_unobserved(struct exact_model *model, uint64_t most)
+{
+    if (!model->region)
+        return most;
+    struct exact_sampler *sampler = &model->access_sampler;
+    exact_draw_burst(sampler, samples_accesses(model) ? model->region->selection.period : 0,
+                     EXACT_BURST_LENGTH);
+    return sampler->skip < most ? sampler->skip : most;
+}
+
+void exact_pass_over(struct exact_model *model, uint64_t accesses)
+{
+    model->access_sampler.skip -= model->region ? accesses : 0;
+}
+
+void exact_observe(struct exact_model *model, const struct ear_logged *access)
 {
     struct exact_sampler *sampler = &model->access_sampler;
     sampler->left--;
     uint64_t note = access->note << (64 - EXACT_SIZE_SHIFT) >> (64 - EXACT_SIZE_SHIFT);
-    if (!exact_resolve_site(model, note, access->address))
+    struct exact_site *site = exact_site_of(&model->sites, note);
+    if (!exact_site_holds(site, note, access->address) &&
+        !exact_resolve_site(model, note, access->address))
         return;
-    const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
-    uint32_t slot =
-        stamped_find(sets, &model->l1, place_of(sets, access->address >> exact_machine.line_bits));
+    exact_machine.loops->run_lower_levels(model);
+    size_t slot = stamped_find(model->l1_tags, place_in(EAR_L1, access->address >> LINE_BITS));
     if (slot != EXACT_NO_SLOT)
-        exact_follow_hit(model, slot, sampler->weight,
-                         model->sites.hot[exact_site_index(note)].account);
+        exact_follow_hit(model, slot, sampler->weight, site->account);
 
-    run(model, access, access + 1);
+    exact_machine.loops->run_accesses(model, access, 1);
+    size_t misses = exact_machine.loops->run_lower_levels(model);
     struct ear_sample sample = {.level = EAR_LEVEL_L1, .tlb = model->last_tlb_miss};
-    for (const struct exact_miss *miss = model->misses; miss < model->next_miss; miss++)
-        sample.level = miss->level > sample.level ? miss->level : sample.level;
-    if (model->event == EAR_EVENT_DATA || model->event == EAR_EVENT_LOADS)
+    for (const struct exact_miss *miss = model->misses; miss < model->misses + misses; miss++)
+        sample.level = miss->level > sample.level ? (uint8_t)miss->level : sample.level;
+    if (samples_accesses(model))
         queue_event(model, access, sampler, sample);
-}
-
-static void run_and_observe(struct exact_model *model, const struct ear_logged *end)
-{
-    struct exact_sampler *sampler = &model->access_sampler;
-    bool samples_accesses = model->event == EAR_EVENT_DATA || model->event == EAR_EVENT_LOADS;
-    for (const struct ear_logged *next = model->log; next < end;) {
-        exact_draw_burst(sampler, samples_accesses ? model->region->selection.period : 0,
-                         BURST_LENGTH);
-        uint64_t left = (uint64_t)(end - next), plain = sampler->skip < left ? sampler->skip : left;
-        if (plain > 0)
-            run(model, next, next + plain);
-        else
-            observe(model, next++);
-        sampler->skip -= plain;
-        next += plain;
-    }
-}
-
-void exact_run_log(struct exact_model *model, const struct ear_logged *end)
-{
-    exact_keep_stamps_small(model);
-    model->event = model->region ? model->region->selection.event : EAR_EVENT_DATA;
-    if (model->region)
-        run_and_observe(model, end);
-    else
-        run(model, model->log, end);
-    exact_end_batch(&model->sites);
 }

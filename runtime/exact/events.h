@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs a log through the model, and makes samples of some of what happens. */
+/* Makes samples of some of what happens in the model. */
 #ifndef EAR_EXACT_EVENTS_H
 #define EAR_EXACT_EVENTS_H
 
 #include "runtime/exact/model.h"
 
-/* Takes the log's accesses up to `end`. */
-void exact_run_log(struct exact_model *model, const struct ear_logged *end);
+/* Long enough to show strides. */
+#define EXACT_BURST_LENGTH 16
+
+/* How many of the next accesses, at most `most`, need not be observed. */
+uint64_t exact_unobserved(struct exact_model *model, uint64_t most);
+void exact_pass_over(struct exact_model *model, uint64_t accesses);
+
+/* Runs the access after those on its own, to see what becomes of it. */
+void exact_observe(struct exact_model *model, const struct ear_logged *access);
 
 /* One of the misses that the region's event is about. */
 void exact_offer_event(struct exact_model *model, const struct ear_logged *access,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Sixteen ways of a cache set at once, in the widest vectors that this compilation may use. */
+/* Sixteen ways of a cache set at once, in AVX2 if this compilation may use it, else in SSE2. */
 #ifndef EAR_EXACT_GROUP_H
 #define EAR_EXACT_GROUP_H
 
@@ -9,98 +9,106 @@
 #include "runtime/exact/model.h"
 
 #ifdef __AVX2__
-
 #define LANES 8
-typedef int32_t lanes __attribute__((vector_size(4 * LANES), may_alias));
-#define LANE_NUMBERS ((lanes){0, 1, 2, 3, 4, 5, 6, 7})
-
-static inline unsigned lanes_set(lanes mask)
-{
-    return (unsigned)_mm256_movemask_ps((__m256)mask);
-}
-
-/* `own` moved up one lane, with the last of `before` in the first. */
-static inline lanes lanes_after(lanes before, lanes own)
-{
-    __m256i middle = _mm256_permute2x128_si256((__m256i)before, (__m256i)own, 0x21);
-    return (lanes)_mm256_alignr_epi8((__m256i)own, middle, 12);
-}
-
-static inline lanes lanes_min(lanes a, lanes b)
-{
-    return (lanes)_mm256_min_epi32((__m256i)a, (__m256i)b);
-}
-
-/* The least value, in every lane. */
-static inline lanes lanes_least(lanes all)
-{
-    all = lanes_min(all, (lanes)_mm256_permute2x128_si256((__m256i)all, (__m256i)all, 1));
-    all = lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0x4e));
-    return lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0xb1));
-}
-
 #else
-
 #define LANES 4
-typedef int32_t lanes __attribute__((vector_size(4 * LANES), may_alias));
-#define LANE_NUMBERS ((lanes){0, 1, 2, 3})
-
-static inline unsigned lanes_set(lanes mask)
-{
-    return (unsigned)_mm_movemask_ps((__m128)mask);
-}
-
-static inline lanes lanes_after(lanes before, lanes own)
-{
-    return (lanes)(_mm_srli_si128((__m128i)before, 12) | _mm_slli_si128((__m128i)own, 4));
-}
-
-static inline lanes lanes_min(lanes a, lanes b)
-{
-    return b ^ ((a ^ b) & (a < b));
-}
-
-static inline lanes lanes_least(lanes all)
-{
-    all = lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0x4e));
-    return lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0xb1));
-}
-
 #endif
 
-#define GROUP_VECTORS (EXACT_GROUP / LANES)
-#define FOR_EACH_VECTOR(index)                                                                     \
-    _Pragma("GCC unroll 4") for (int(index) = 0; (index) < GROUP_VECTORS; (index)++)
+typedef int32_t lanes __attribute__((vector_size(4 * LANES), may_alias));
 
 static inline lanes spread(int32_t value)
 {
     return (lanes){0} + value;
 }
 
+/* A bit for each lane. */
+static inline unsigned lanes_equal(lanes a, lanes b)
+{
+#if LANES == 8
+    return (unsigned)_mm256_movemask_ps((__m256)(a == b));
+#else
+    return (unsigned)_mm_movemask_ps((__m128)(a == b));
+#endif
+}
+
+static inline lanes lanes_min(lanes a, lanes b)
+{
+#if LANES == 8
+    return (lanes)_mm256_min_epi32((__m256i)a, (__m256i)b);
+#else
+    return b ^ ((a ^ b) & (a < b));
+#endif
+}
+
+/* The least value, in every lane. */
+static inline lanes lanes_least(lanes all)
+{
+#if LANES == 8
+    all = lanes_min(all, (lanes)_mm256_permute2x128_si256((__m256i)all, (__m256i)all, 1));
+    all = lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0x4e));
+    return lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0xb1));
+#else
+    all = lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0x4e));
+    return lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0xb1));
+#endif
+}
+
+/* Where `moving` has a bit, the lane below; below the first is the last of `before`. */
+static inline lanes lanes_push(lanes before, lanes own, unsigned moving)
+{
+#if LANES == 8
+    __m256i middle = _mm256_permute2x128_si256((__m256i)before, (__m256i)own, 0x21);
+    __m256i signs = _mm256_sllv_epi32((__m256i)spread((int32_t)moving),
+                                      (__m256i)(lanes){31, 30, 29, 28, 27, 26, 25, 24});
+    return (lanes)_mm256_blendv_ps(
+        (__m256)own, (__m256)_mm256_alignr_epi8((__m256i)own, middle, 12), (__m256)signs);
+#else
+    lanes moved = (lanes)(_mm_srli_si128((__m128i)before, 12) | _mm_slli_si128((__m128i)own, 4));
+    return moved ^ ((own ^ moved) & (((int32_t)moving & (lanes){1, 2, 4, 8}) == 0));
+#endif
+}
+
+#define GROUP_VECTORS (EXACT_GROUP / LANES)
+
 /* A bit for each way that holds the value. */
 static inline unsigned group_find(const int32_t *group, lanes value)
 {
     unsigned found = 0;
-    FOR_EACH_VECTOR(index)
-    found |= lanes_set(((const lanes *)group)[index] == value) << index * LANES;
+#pragma GCC unroll 4
+    for (int index = 0; index < GROUP_VECTORS; index++)
+        found |= lanes_equal(((const lanes *)group)[index], value) << index * LANES;
     return found;
 }
 
-static inline lanes group_min(const int32_t *group, lanes least)
+/* A bit for each way with this stamp or a later one. */
+static inline unsigned group_since(const int32_t *group, int32_t stamp)
 {
-    FOR_EACH_VECTOR(index)
-    least = lanes_min(least, ((const lanes *)group)[index]);
+    unsigned found = 0;
+#pragma GCC unroll 4
+    for (int index = 0; index < GROUP_VECTORS; index++) {
+        lanes stamps = ((const lanes *)group)[index];
+        found |= lanes_equal((stamps >= stamp) & (stamps != INT32_MAX), spread(-1))
+                 << index * LANES;
+    }
+    return found;
+}
+
+static inline lanes group_min(const int32_t *group)
+{
+    lanes least = *(const lanes *)group;
+#pragma GCC unroll 4
+    for (int index = 1; index < GROUP_VECTORS; index++)
+        least = lanes_min(least, ((const lanes *)group)[index]);
     return least;
 }
 
-/* Moves ways up by one as far as way `last`, and puts the last lane of `entering` first. Returns
-   the vector whose last lane left the group. */
-static inline lanes group_push(int32_t *group, lanes entering, int32_t last)
+/* As lanes_push. Returns the vector whose last lane was the group's last. */
+static inline lanes group_push(int32_t *group, lanes entering, unsigned moving)
 {
-    FOR_EACH_VECTOR(index)
-    {
-        lanes old = ((lanes *)group)[index], stays = LANE_NUMBERS + index * LANES > last;
-        ((lanes *)group)[index] = (old & stays) | (lanes_after(entering, old) & ~stays);
+#pragma GCC unroll 4
+    for (int index = 0; index < GROUP_VECTORS; index++) {
+        lanes old = ((lanes *)group)[index];
+        ((lanes *)group)[index] = lanes_push(entering, old, moving >> index * LANES);
         entering = old;
     }
     return entering;

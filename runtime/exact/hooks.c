@@ -3,6 +3,9 @@
 
 #include "runtime/run.h"
 
+/* So that threads reach the last level in about the order that they ran in. */
+#define MOST_WAITING_TURNS 16384
+
 /* The state that is in use can change while modules are loaded. */
 void exact_select(struct ear_thread *thread, const struct ear_selection *selection)
 {
@@ -36,6 +39,22 @@ static void append(struct ear_thread *thread, struct ear_state *state, uintptr_t
         ear_call_library(exact_drain, thread);
     if (state->log_next < state->log_end)
         *state->log_next++ = (struct ear_logged){address, note};
+}
+
+bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns)
+{
+    struct exact_model *model = exact_thread_of(thread)->model;
+    struct ear_state *state = ear_state();
+    if (state->log_end - state->log_next < 2 * (ptrdiff_t)sites ||
+        model->repeat_count == EXACT_REPEATS || model->repeated_turns > MOST_WAITING_TURNS)
+        ear_call_library(exact_drain, thread);
+    if (!ear_is_tracing())
+        return false;
+    model->repeats[model->repeat_count] = (struct exact_repeat){state->log_next, sites, turns};
+    atomic_signal_fence(memory_order_seq_cst);
+    model->repeat_count++;
+    model->repeated_turns += turns;
+    return true;
 }
 
 /* A bulk access counts once for each line. */

@@ -21,6 +21,7 @@ static inline struct exact_thread *exact_thread_of(struct ear_thread *thread)
 void exact_select(struct ear_thread *thread, const struct ear_selection *selection);
 struct ear_grant exact_grant(struct ear_thread *thread, unsigned slot, int64_t units);
 void exact_access(struct ear_thread *thread, uint32_t token, const struct ear_access *access);
+bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns);
 void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason);
 
 /* For ear_call_library, with the calling thread. Each empties the log; the later ones do more. */

@@ -9,65 +9,89 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Stops the compiler from deriving further variables from this one, each at a cost. */
+#define HIDE(variable) __asm__("" : "+r"(variable))
+
+/* Only the general loops serve any machine; run.h says what the others take for granted. */
+#ifdef __AVX2__
+#define IS_USUAL true
+#else
+#define IS_USUAL false
+#endif
+#define LINE_BITS (IS_USUAL ? 6u : exact_machine.line_bits)
+
 struct place {
-    uint32_t first; /* the slot of the set's first way */
+    size_t first; /* the slot of the set's first way */
     int32_t tag;
+    uint32_t stride;
 };
 
 /* An empty way holds 0, which stands for addresses that no program is given. Lines 2^32 sets apart
    have one tag, but that is terabytes. */
+INLINE struct place place_at(uint64_t set, uint32_t stride, uint64_t turn)
+{
+    return (struct place){set * stride, (int32_t)((uint32_t)turn ^ 0x9e3779b9u), stride};
+}
+
 INLINE struct place place_of(const struct exact_sets *sets, uint64_t key)
 {
-    uint64_t turn = LIKELY(sets->is_power_of_two) ? key >> sets->bits : key / sets->count;
-    return (struct place){(uint32_t)(key - turn * sets->count) * sets->stride,
-                          (int32_t)((uint32_t)turn ^ 0x9e3779b9u)};
+    if (UNLIKELY(sets->count & sets->mask))
+        return place_at(key % sets->count, sets->stride, key / sets->count);
+    return place_at(key & sets->mask, sets->stride, key >> sets->bits);
+}
+
+INLINE struct place place_in(enum ear_store store, uint64_t key)
+{
+    const struct exact_sets *sets = &exact_machine.sets[store];
+    return IS_USUAL && store == EAR_L1 ? place_at(key & sets->mask, EXACT_GROUP, key >> sets->bits)
+                                       : place_of(sets, key);
 }
 
 /* The slot in the set that holds the value, or EXACT_NO_SLOT. */
-INLINE uint32_t find_in_set(const struct exact_sets *sets, const int32_t *slots, uint32_t first,
-                            lanes value)
+INLINE size_t find_in_set(const int32_t *slots, struct place place, lanes value)
 {
-    uint32_t group = first;
+    size_t way = 0;
     do {
-        unsigned found = group_find(slots + group, value);
+        unsigned found = group_find(slots + place.first + way, value);
         if (found)
-            return group + (uint32_t)__builtin_ctz(found);
-        group += EXACT_GROUP;
-    } while (UNLIKELY(group < first + sets->stride));
+            return place.first + way + (unsigned)__builtin_ctz(found);
+        way += EXACT_GROUP;
+    } while (way < place.stride);
     return EXACT_NO_SLOT;
 }
 
 /* Makes the tag its set's newest. Returns whether it was there. */
-INLINE bool ordered_touch(const struct exact_sets *sets, int32_t *tags, struct place place)
+INLINE bool ordered_touch(int32_t *tags, uint32_t ways, struct place place)
 {
-    lanes entering = spread(place.tag);
-    int32_t *group = tags + place.first, last = (int32_t)sets->ways - 1;
-    unsigned found = group_find(group, entering);
-    for (; UNLIKELY(last >= EXACT_GROUP) && !found; last -= EXACT_GROUP) {
-        entering = group_push(group, entering, last);
+    lanes tag = spread(place.tag), entering = tag;
+    int32_t *group = tags + place.first;
+    unsigned found = group_find(group, tag), last = ways - 1;
+    while (UNLIKELY(last >= EXACT_GROUP) && !found) {
+        entering = group_push(group, entering, UINT16_MAX);
         group += EXACT_GROUP;
-        found = group_find(group, spread(place.tag));
+        last -= EXACT_GROUP;
+        found = group_find(group, tag);
     }
-    last = last < EXACT_GROUP ? last : EXACT_GROUP;
-    group_push(group, entering, __builtin_ctz(found | 1u << last));
+    unsigned stops = found | 1u << (last < EXACT_GROUP ? last : EXACT_GROUP);
+    group_push(group, entering, stops ^ (stops - 1));
     return found != 0;
 }
 
-INLINE uint32_t stamped_find(const struct exact_sets *sets, const struct exact_stamped *store,
-                             struct place place)
+INLINE size_t stamped_find(const int32_t *tags, struct place place)
 {
-    return find_in_set(sets, store->tags, place.first, spread(place.tag));
+    return find_in_set(tags, place, spread(place.tag));
 }
 
 /* Gives the set's oldest slot to the tag, and returns it. The caller stamps it. */
-INLINE uint32_t stamped_replace(const struct exact_sets *sets, struct exact_stamped *store,
-                                struct place place)
+INLINE size_t stamped_replace(int32_t *tags, const int32_t *stamps, struct place place)
 {
-    lanes least = group_min(store->stamps + place.first, spread(INT32_MAX));
-    for (uint32_t way = EXACT_GROUP; UNLIKELY(way < sets->stride); way += EXACT_GROUP)
-        least = group_min(store->stamps + place.first + way, least);
-    uint32_t slot = find_in_set(sets, store->stamps, place.first, lanes_least(least));
-    store->tags[slot] = place.tag;
+    lanes least = group_min(stamps + place.first);
+    for (size_t way = EXACT_GROUP; way < place.stride; way += EXACT_GROUP)
+        least = lanes_min(least, group_min(stamps + place.first + way));
+    size_t slot = find_in_set(stamps, place, lanes_least(least));
+    if (slot == EXACT_NO_SLOT)
+        __builtin_unreachable();
+    tags[slot] = place.tag;
     return slot;
 }
 

@@ -7,16 +7,35 @@
 #include "runtime/memory.h"
 
 #define MAX_WIDTH 8u
+#define ZONES_TOGETHER 512
 
 struct spare_planes {
     struct spare_planes *next;
 };
 
 static struct exact_page *_Atomic page_zones[EXACT_ZONES];
+static _Atomic bool has_zones[EXACT_ZONES / ZONES_TOGETHER];
 
 /* Stands for the planes of any page that a thread has read in full, as most are. */
 __extension__ static const uint8_t all_elements[MAX_WIDTH * EXACT_PAGE_LINES] = {
     [0 ... MAX_WIDTH * EXACT_PAGE_LINES - 1] = UINT8_MAX};
+
+static const uint8_t no_elements[MAX_WIDTH * EXACT_PAGE_LINES];
+
+#define EVERY_EIGHTH 0x0101010101010101u
+
+uint64_t exact_from_plane[256];
+
+static uint8_t first_plane(uint64_t mask)
+{
+    return (uint8_t)((mask & EVERY_EIGHTH) * 0x0102040810204080u >> 56);
+}
+
+void exact_prepare_planes(void)
+{
+    for (unsigned plane = 1; plane < 256; plane++)
+        exact_from_plane[plane] = exact_from_plane[plane / 2] << 8 | plane % 2;
+}
 
 static size_t zone_of(uint64_t page)
 {
@@ -30,13 +49,22 @@ struct exact_page *exact_find_page(uint64_t page)
                                                                : NULL;
 }
 
+/* A power of two: that many pages around this one are untouched, or else 1. */
+static uint64_t gap_at(uint64_t page)
+{
+    return !has_zones[zone_of(page) / ZONES_TOGETHER] ? ZONES_TOGETHER * EXACT_ZONE_PAGES
+           : !page_zones[zone_of(page)]               ? EXACT_ZONE_PAGES
+                                                      : 1;
+}
+
 struct exact_page *exact_next_page(uint64_t *page, uint64_t end)
 {
     while (*page < end) {
-        struct exact_page *found = exact_find_page(*page);
+        uint64_t gap = gap_at(*page);
+        struct exact_page *found = gap == 1 ? exact_find_page(*page) : NULL;
         if (found)
             return found;
-        *page = (page_zones[zone_of(*page)] ? *page : *page | (EXACT_ZONE_PAGES - 1)) + 1;
+        *page = (*page | (gap - 1)) + 1;
     }
     return NULL;
 }
@@ -48,16 +76,38 @@ struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
         ear_map_once((void *_Atomic *)&page_zones[zone_of(page)], EXACT_ZONE_PAGES * sizeof *pages);
     struct exact_visit *visits = ear_map_once((void *_Atomic *)&model->visits.zones[zone_of(page)],
                                               EXACT_ZONE_PAGES * sizeof *visits);
-    if (!pages || !visits)
-        return NULL;
-    struct exact_visit *visit = &visits[page % EXACT_ZONE_PAGES];
+    struct exact_visit *visit =
+        pages && visits ? &visits[page % EXACT_ZONE_PAGES] : &model->visits.unread;
     struct exact_account *first = NULL;
-    visit->page = &pages[page % EXACT_ZONE_PAGES];
+    if (!has_zones[zone_of(page) / ZONES_TOGETHER])
+        has_zones[zone_of(page) / ZONES_TOGETHER] = true;
+    visit->page = pages && visits ? &pages[page % EXACT_ZONE_PAGES] : &model->visits.unread_page;
     visit->page->number = page;
     if (!atomic_compare_exchange_strong(&visit->page->first_toucher, &first, account) &&
         first->model != model)
         visit->page->has_several_visitors = true;
+    if (!visit->elements)
+        visit->elements = (uint8_t *)no_elements;
     visit->is_known = true;
+    return visit;
+}
+
+void exact_list_visit(struct exact_model *model, struct exact_visit *visit)
+{
+    if (visit->epoch != model->epoch)
+        visit->touched = visit->written = visit->merged = 0;
+    visit->epoch = model->epoch;
+    visit->next_unmerged = model->visits.unmerged ? model->visits.unmerged : visit;
+    model->visits.unmerged = visit;
+}
+
+struct exact_visit *exact_take_unmerged(struct exact_visits *visits)
+{
+    struct exact_visit *visit = visits->unmerged;
+    if (visit) {
+        visits->unmerged = visit->next_unmerged == visit ? NULL : visit->next_unmerged;
+        visit->next_unmerged = NULL;
+    }
     return visit;
 }
 
@@ -68,7 +118,7 @@ uint64_t exact_to_planes(uint64_t mask)
         return mask;
     uint64_t planes = 0;
     for (unsigned plane = 0; plane < MAX_WIDTH; plane++)
-        planes |= (uint64_t)exact_first_plane(mask >> offsets[plane]) << 8 * plane;
+        planes |= (uint64_t)first_plane(mask >> offsets[plane]) << 8 * plane;
     return planes;
 }
 
@@ -138,10 +188,13 @@ void exact_add_elements(struct exact_model *model, struct exact_visit *visit, un
 /* The owner may be adding to its planes, so they stay where they are. */
 void exact_clear_page(struct exact_visit *visit)
 {
-    if (visit->elements == all_elements)
+    if (visit->elements == all_elements) {
         visit->width = 0;
-    else if (visit->width)
+        atomic_signal_fence(memory_order_seq_cst);
+        visit->elements = (uint8_t *)no_elements;
+    } else if (visit->width) {
         memset(visit->elements, 0, planes_size(visit->width));
+    }
 }
 
 void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes)

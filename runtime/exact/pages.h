@@ -28,7 +28,7 @@ struct exact_page {
 /* One thread's. Another that frees the memory clears its bits, under the page's lock. */
 struct exact_visit {
     struct exact_page *page;
-    struct exact_visit *next_unmerged;
+    struct exact_visit *next_unmerged; /* itself if it is the last; null: not listed */
     uint64_t touched, written, merged; /* lines, in `epoch` */
     uint64_t ever_written;
     /* A bit for each element that it has read. There are `width` planes of a byte for each line.
@@ -36,13 +36,14 @@ struct exact_visit {
     uint8_t *elements;
     uint32_t epoch;
     uint8_t width;
-    bool is_known, is_unmerged;
-    uint8_t last_miss; /* its line, and above that the step to it, plus 2, if that was 1 or -1 */
+    bool is_known;
+    uint16_t last_misses; /* two lines, each plus 2, the later one in the low byte */
 };
 
 struct exact_visits {
     struct exact_visit *_Atomic *zones;
-    struct exact_visit *unmerged;
+    struct exact_visit *unmerged, unread;
+    struct exact_page unread_page;
     struct spare_planes *spare[EXACT_WIDTHS];
 };
 
@@ -56,9 +57,13 @@ static inline struct exact_visit *exact_find_visit(const struct exact_visits *vi
     return zone && zone[page % EXACT_ZONE_PAGES].is_known ? &zone[page % EXACT_ZONE_PAGES] : NULL;
 }
 
-/* For a page that it does not find. Null if there is no memory. */
+/* For a page that it does not find. */
 struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
                                       struct exact_account *account);
+
+/* Before it is changed in the model's epoch, a visit goes on the list of those to be merged. */
+void exact_list_visit(struct exact_model *model, struct exact_visit *visit);
+struct exact_visit *exact_take_unmerged(struct exact_visits *visits);
 
 /* Moves `page` on to the first below `end` that has been touched. */
 struct exact_page *exact_next_page(uint64_t *page, uint64_t end);
@@ -77,12 +82,8 @@ void exact_add_elements(struct exact_model *model, struct exact_visit *visit, un
 void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes);
 void exact_clear_page(struct exact_visit *visit);
 
-#define EXACT_EVERY_EIGHTH 0x0101010101010101u
-
-/* The bits of a mask that are at multiples of 8. */
-static inline uint8_t exact_first_plane(uint64_t mask)
-{
-    return (uint8_t)((mask & EXACT_EVERY_EIGHTH) * 0x0102040810204080u >> 56);
-}
+/* A byte of the first plane, as a mask of 64ths. */
+extern uint64_t exact_from_plane[256] __attribute__((visibility("hidden")));
+void exact_prepare_planes(void);
 
 #endif

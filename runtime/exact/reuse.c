@@ -6,9 +6,11 @@
 #include "runtime/exact/model.h"
 
 #define SLOTS (2 * EXACT_FOLLOWED_LINES)
-/* To save time, half the lines are let go after this many uses, down to this thinning. */
+/* To save time, half the lines are let go after this many uses, down to this thinning, and
+ further while that leaves enough. */
 #define USES_BEFORE_THINNING 16384u
 #define THINNING_FOR_SPEED 6u
+#define ENOUGH_LINES 512u
 
 /* `lines` counts the line itself; 0 stands for a first use. */
 static void count_reuse(struct exact_model *model, struct exact_account *account, uint64_t lines,
@@ -24,14 +26,21 @@ static void count_reuse(struct exact_model *model, struct exact_account *account
         account->reuse[bits < EXACT_REUSE_SIZES ? bits : EXACT_REUSE_SIZES - 1] += weight;
 }
 
-void exact_follow_hit(struct exact_model *model, uint32_t slot, uint64_t weight,
+__attribute__((target_clones("avx2", "default"))) static uint32_t
+count_newer(const int32_t *stamps, uint32_t count, int32_t stamp)
+{
+    uint32_t newer = 0;
+    for (uint32_t slot = 0; slot < count; slot++)
+        newer += stamps[slot] > stamp;
+    return newer;
+}
+
+void exact_follow_hit(struct exact_model *model, size_t slot, uint64_t weight,
                       struct exact_account *account)
 {
     const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
-    const int32_t *stamps = model->l1.stamps, own = stamps[slot];
-    uint32_t newer = 0, slots = (uint32_t)sets->count * sets->stride;
-    for (uint32_t other = 0; other < slots; other++)
-        newer += stamps[other] > own;
+    uint32_t slots = exact_slots_of(EAR_L1);
+    uint32_t newer = count_newer(model->l1_stamps, slots, model->l1_stamps[slot]);
     uint64_t unused_slots = slots - sets->count * sets->ways;
     count_reuse(model, account, newer - unused_slots + 1, weight);
 }
@@ -90,7 +99,7 @@ static void rebuild(struct exact_reuse *reuse)
 
 void exact_follow_miss(struct exact_model *model, uint64_t hash, struct exact_account *account)
 {
-    struct exact_reuse *reuse = model->reuse;
+    struct exact_reuse *reuse = &model->reuse;
     struct exact_followed *entry = entry_for(reuse, hash |= 1);
     uint64_t lines = 0;
     if (entry->hash) {
@@ -103,7 +112,8 @@ void exact_follow_miss(struct exact_model *model, uint64_t hash, struct exact_ac
     enter(reuse, entry, hash);
     count_reuse(model, account, lines, (uint64_t)1 << reuse->thinning);
 
-    bool is_slow = ++reuse->uses >= USES_BEFORE_THINNING && reuse->thinning < THINNING_FOR_SPEED;
+    bool is_slow = ++reuse->uses >= USES_BEFORE_THINNING &&
+                   (reuse->thinning < THINNING_FOR_SPEED || reuse->count >= 2 * ENOUGH_LINES);
     if (!is_slow && reuse->count < EXACT_FOLLOWED_LINES && reuse->now < EXACT_REUSE_TIMES)
         return;
     if (is_slow || reuse->count == EXACT_FOLLOWED_LINES) {

@@ -40,7 +40,7 @@ static inline bool exact_is_followed(const struct exact_reuse *reuse, uint64_t h
 void exact_follow_miss(struct exact_model *model, uint64_t hash, struct exact_account *account);
 
 /* For a sampled access that is about to hit this slot of L1. */
-void exact_follow_hit(struct exact_model *model, uint32_t slot, uint64_t weight,
+void exact_follow_hit(struct exact_model *model, size_t slot, uint64_t weight,
                       struct exact_account *account);
 
 #endif

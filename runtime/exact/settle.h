@@ -6,97 +6,79 @@
 
 #include "runtime/exact/model.h"
 
-#define EXACT_DETAILS 8192u
-
-/* What a thread did to a line in an epoch, by kind. Of lines that meet in one entry, the one with
-   more accesses stays. */
-struct exact_detail {
-    uint64_t line, epoch;
-    uint64_t bytes[2], counts[2];
-    const struct exact_account *first_users[2];
-};
-
-static inline struct exact_detail *exact_detail_of(const struct exact_model *model, uint64_t line)
+static inline size_t exact_detail_index(uint64_t line)
 {
-    return &model->details[(line ^ line / EXACT_DETAILS * 0x9e37u) % EXACT_DETAILS];
+    return (line ^ line / EXACT_DETAILS * 0x9e37u) % EXACT_DETAILS;
 }
 
-/* The bits of a use's bytes where an element starts. */
-static inline uint64_t exact_element_starts(const struct exact_use *use)
-{
-    static const uint64_t multiples[] = {UINT64_MAX, 0x5555555555555555u, 0x1111111111111111u,
-                                         EXACT_EVERY_EIGHTH, 0x0001000100010001u};
-    return use->bytes & multiples[use->key % 8];
-}
-
+/* Of lines that meet in one entry, the one with more accesses stays. */
 static inline void exact_add_detail(struct exact_model *model, const struct exact_line *line,
-                                    uint64_t number, const uint64_t bytes[2])
+                                    const struct exact_use uses[2],
+                                    const struct exact_account *const users[2])
 {
-    struct exact_detail *detail = exact_detail_of(model, number);
+    struct exact_detail *detail = &model->details[exact_detail_index(line->number)];
+    uint64_t accesses = (uint64_t)uses[0].count + uses[1].count;
     bool is_current = detail->epoch == model->epoch;
-    if (is_current && detail->line == number) {
+    if (is_current && detail->line == line->number) {
         for (unsigned kind = 0; kind < 2; kind++) {
             if (!detail->counts[kind])
-                detail->first_users[kind] = line->first_users[kind];
-            detail->bytes[kind] |= bytes[kind];
-            detail->counts[kind] += line->uses[kind].count;
+                detail->first_users[kind] = users[kind];
+            detail->bytes[kind] |= uses[kind].bytes;
+            detail->counts[kind] += uses[kind].count;
         }
-    } else if (!is_current ||
-               line->uses[0].count + line->uses[1].count >= detail->counts[0] + detail->counts[1]) {
-        *detail = (struct exact_detail){number,
+    } else if (!is_current || accesses >= detail->counts[0] + detail->counts[1]) {
+        *detail = (struct exact_detail){line->number,
                                         model->epoch,
-                                        {bytes[0], bytes[1]},
-                                        {line->uses[0].count, line->uses[1].count},
-                                        {line->first_users[0], line->first_users[1]}};
+                                        {uses[0].bytes, uses[1].bytes},
+                                        {uses[0].count, uses[1].count},
+                                        {users[0], users[1]}};
     }
 }
 
 static inline void exact_add_to_visit(struct exact_model *model, const struct exact_line *line,
-                                      unsigned index, bool is_written)
+                                      const struct exact_use uses[2])
 {
     struct exact_visit *visit = line->visit;
-    if (!visit->is_unmerged) {
-        if (visit->epoch != model->epoch)
-            visit->touched = visit->written = visit->merged = 0;
-        visit->epoch = model->epoch;
-        visit->is_unmerged = true;
-        visit->next_unmerged = model->visits.unmerged;
-        model->visits.unmerged = visit;
-    }
+    unsigned index = line->number % EXACT_PAGE_LINES;
+    if (__builtin_expect(!visit->next_unmerged, 0))
+        exact_list_visit(model, visit);
     visit->touched |= (uint64_t)1 << index;
-    visit->written |= (uint64_t)is_written << index;
+    visit->written |= (uint64_t)(uses[1].bytes != 0) << index;
 
-    uint64_t starts = line->other_elements | exact_element_starts(&line->uses[0]);
-    uint64_t unknown = starts;
-    for (unsigned plane = 0; plane < 2 && plane < visit->width; plane++)
-        if (!(exact_first_plane(starts >> 4 * plane) &
-              ~visit->elements[plane * EXACT_PAGE_LINES + index]))
-            unknown &= ~(EXACT_EVERY_EIGHTH << 4 * plane);
-    if (unknown)
-        exact_add_elements(model, visit, index, starts);
+    uint64_t known = exact_from_plane[visit->elements[index]];
+    if (visit->width > 1)
+        known |= exact_from_plane[visit->elements[EXACT_PAGE_LINES + index]] << 4;
+    if (__builtin_expect((uses[0].starts & ~known) != 0, 0))
+        exact_add_elements(model, visit, index, uses[0].starts);
 }
 
-static inline __attribute__((always_inline)) void exact_settle(struct exact_model *model,
-                                                               uint32_t slot)
+/* Returns the parts of the line that have been used since it was fetched. */
+static inline __attribute__((always_inline)) uint64_t
+exact_settle_uses(struct exact_model *model, const struct exact_line *line,
+                  const struct exact_use uses[2], const struct exact_account *const users[2])
+{
+    uint64_t bytes = uses[0].bytes | uses[1].bytes;
+    if (model->region && bytes) {
+        exact_add_to_visit(model, line, uses);
+        if (model->has_company)
+            exact_add_detail(model, line, uses, users);
+    }
+    return line->used | bytes;
+}
+
+/* For a line that stays, when no miss is waiting. */
+static inline void exact_settle(struct exact_model *model, size_t slot)
 {
     struct exact_line *line = &model->lines[slot];
-    uint64_t number = model->line_numbers[slot];
-    const uint64_t bytes[2] = {line->uses[0].bytes | line->other_bytes[0],
-                               line->uses[1].bytes | line->other_bytes[1]};
-    line->used |= bytes[0] | bytes[1];
-    if (model->region && (bytes[0] | bytes[1])) {
-        exact_add_to_visit(model, line, number % EXACT_PAGE_LINES, bytes[1] != 0);
-        exact_add_detail(model, line, number, bytes);
-    }
-    line->uses[0] = line->uses[1] = (struct exact_use){0};
-    line->other_bytes[0] = line->other_bytes[1] = line->other_elements = 0;
+    line->used = exact_settle_uses(model, line, model->uses[slot], model->first_users[slot]);
+    model->uses[slot][0] = model->uses[slot][1] = (struct exact_use){0};
 }
 
-/* For a settled line that leaves L1. */
-static inline void exact_count_use(struct exact_line *line)
+/* For a line that leaves L1. */
+static inline void exact_count_use(const struct exact_line *line, uint64_t used)
 {
     if (line->fetcher)
-        line->fetcher->counts[EXACT_USED_PARTS] += (uint64_t)__builtin_popcountll(line->used);
+        line->fetcher->counts[EXACT_USED_PARTS] += (uint64_t)__builtin_popcountll(used);
 }
 
 #endif

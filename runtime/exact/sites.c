@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/exact/sites.h"
 
+#include <string.h>
+
 #include "runtime/exact/model.h"
 #include "runtime/thread.h"
 
@@ -16,81 +18,91 @@ static unsigned element_size(const struct ear_site *site)
 }
 
 /* A library may have been unloaded since the access, and its notes with it. */
-static bool learn_site(struct exact_site *hot, struct exact_site_facts *facts, uint64_t note)
+static bool learn_site(struct exact_model *model, struct exact_site *entry, uint64_t note)
 {
     const struct ear_loaded_module *module = ear_module_at(note);
     if (!module)
         return false;
-    struct ear_site *site = ear_record_of((const struct ear_hook_note *)note);
-    unsigned line_bits = exact_machine.line_bits, line = 1u << line_bits;
-    unsigned size = site->flags & EAR_SITE_BULK ? line : site->size;
-    unsigned element_parts = element_size(site) * 64 >> line_bits;
-    *hot = (struct exact_site){.note = note,
-                               .mask = size < 64 ? ((uint64_t)1 << size) - 1 : UINT64_MAX,
-                               .grain = element_parts ? (uint64_t)__builtin_ctz(element_parts) : 0,
-                               .offset_limit = line == 64 && size <= 64 ? 64 - size + 1 : 0,
-                               .kind = site->flags & EAR_SITE_STORE,
-                               .size = size};
-    *facts = (struct exact_site_facts){
-        .site = site,
-        .module = module,
-        .id = ear_site_id(&(struct ear_access){site, (const void *)note, 0, 0}),
-        .is_in_batch = facts->is_in_batch};
+    struct ear_access access = exact_access_of(&(struct ear_logged){0, note});
+    unsigned element = element_size(access.site), parts = element * 64 >> exact_machine.line_bits;
+    uint64_t bytes = access.size < 64 ? ((uint64_t)1 << access.size) - 1 : UINT64_MAX;
+    uint64_t all_starts = parts ? UINT64_MAX / (((uint64_t)1 << parts) - 1) : UINT64_MAX;
+    *entry =
+        (struct exact_site){.note = note,
+                            .uses = (char *)&model->uses[0][access.site->flags & EAR_SITE_STORE],
+                            .reach = access.size - 1,
+                            .bytes = bytes,
+                            .starts = bytes & all_starts,
+                            .all_starts = all_starts,
+                            .element_size = element,
+                            .id = ear_site_id(&access),
+                            .module = module,
+                            .is_in_batch = entry->is_in_batch};
     return true;
 }
 
-/* A walk through a linked structure comes here at every node. */
-static struct ear_span find_object(struct exact_model *model, struct exact_site_facts *facts,
-                                   uintptr_t address)
+static void join_batch(struct exact_model *model, struct exact_site *site)
 {
-    struct ear_found_block block =
-        facts->was_in_small_block ? ear_find_small_block(address) : (struct ear_found_block){0};
-    uint32_t number = block.tag >> EAR_RECEIVER_SHIFT;
-    struct exact_receiver *known = &model->sites.receivers[number % EXACT_RECEIVERS];
-    if (block.size && known->number == number && known->object)
-        return (struct ear_span){block.start, block.size, known->object, true};
+    if (site->account && site->account->region != model->region) {
+        memset(site->receivers, 0, sizeof site->receivers);
+        site->account = NULL;
+    }
+    model->sites.in_batch[model->sites.in_batch_count++] = site;
+    site->is_in_batch = true;
+}
 
-    struct ear_span span = ear_span_at(model->thread, &facts->object, address);
+static struct ear_span find_span(struct exact_model *model, struct exact_site *site,
+                                 uintptr_t address)
+{
+    struct exact_sites *sites = &model->sites;
+    for (size_t index = 0; index < sites->span_count && index < EXACT_SPANS; index++)
+        if (address - sites->spans[index].start < sites->spans[index].size)
+            return sites->spans[index];
+    struct ear_span span = ear_span_at(model->thread, &site->object, address);
     if (!span.object && ear_note_deep_frame(model->thread, address))
-        span = ear_span_at(model->thread, &facts->object, address);
-    if (block.size)
-        *known = (struct exact_receiver){number, span.object};
-    facts->was_in_small_block = span.is_small_block;
-    return span;
+        span = ear_span_at(model->thread, &site->object, address);
+    return sites->spans[sites->span_count++ % EXACT_SPANS] = span;
+}
+
+static bool find_account(struct exact_model *model, struct exact_site *site, uintptr_t address)
+{
+    struct ear_span span = find_span(model, site, address);
+    struct exact_account *account = site->account;
+    if (!account || account->object != span.object)
+        account =
+            exact_account_for(model, site->id, site->uses != (char *)model->uses, span.object);
+    if (!account)
+        return false;
+    site->account = account;
+    site->low = span.start;
+    site->span = span.size;
+    site->is_in_small_block = span.is_small_block;
+    if (span.is_small_block) {
+        uint32_t number = ear_find_small_block(address).tag >> EAR_RECEIVER_SHIFT;
+        site->receivers[number % EXACT_SITE_RECEIVERS] = (struct exact_receiver){number, account};
+    }
+    return true;
 }
 
 bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t address)
 {
-    struct exact_sites *sites = &model->sites;
-    size_t index = exact_site_index(note);
-    struct exact_site *hot = &sites->hot[index];
-    struct exact_site_facts *facts = &sites->facts[index];
-    if ((hot->note != note || (!facts->is_in_batch && !facts->module->is_loaded)) &&
-        !learn_site(hot, facts, note))
+    struct exact_site *site = exact_site_of(&model->sites, note);
+    if ((site->note != note || !site->module->is_loaded) && !learn_site(model, site, note))
         return false;
-
-    struct ear_span span = find_object(model, facts, address);
-    struct exact_account *account = hot->account;
-    if (!account || account->object != span.object || account->region != model->region)
-        account = exact_account_for(model, facts->id, hot->kind, span.object);
-    if (!account)
-        return false;
-    hot->account = account;
-    hot->low = span.start;
-    hot->span = span.size;
-    if (!facts->is_in_batch)
-        sites->in_batch[sites->in_batch_count++] = (uint16_t)index;
-    facts->is_in_batch = true;
-    return true;
+    if (!site->is_in_batch)
+        join_batch(model, site);
+    return exact_enter_small_block(&model->sites, site, address) ||
+           find_account(model, site, address);
 }
 
 void exact_end_batch(struct exact_sites *sites)
 {
     while (sites->in_batch_count > 0) {
-        size_t index = sites->in_batch[--sites->in_batch_count];
-        sites->hot[index].span = 0;
-        sites->facts[index].is_in_batch = false;
+        struct exact_site *site = sites->in_batch[--sites->in_batch_count];
+        site->span = 0;
+        site->is_in_batch = false;
     }
+    sites->small_block.size = sites->span_count = 0;
 }
 
 struct ear_access exact_access_of(const struct ear_logged *logged)

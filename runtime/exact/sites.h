@@ -7,49 +7,84 @@
 #include "runtime/objects/objects.h"
 
 #define EXACT_SITES 2048u
-#define EXACT_RECEIVERS 256u
+#define EXACT_SPANS 8u
+#define EXACT_SITE_RECEIVERS 4u
 
-/* What an L1 hit needs. */
 struct exact_site {
-    _Alignas(64) uint64_t note;
+    /* What an L1 hit needs. */
+    _Alignas(256) uint64_t note;
     uint64_t low, span; /* the addresses that `account` is known to hold for, in this batch */
     struct exact_account *account;
-    uint64_t mask;         /* its bytes, at the start of a line */
-    uint64_t grain;        /* log2 of the size of an element, in 64ths of a line */
-    uint32_t offset_limit; /* below this offset it lies in one line; 0: never take the short way */
-    uint32_t kind;         /* 1 for a store */
-    uint32_t size;
-};
+    char *uses;             /* the model's first, of its kind */
+    uint64_t reach;         /* its size, less one */
+    uint64_t bytes, starts; /* as in a use, at the start of a line of 64 bytes */
 
-/* The rest, at the same index. */
-struct exact_site_facts {
-    uint64_t last_miss;
-    int64_t last_stride;
-    struct ear_site *site;
+    uint64_t last_miss, last_stride;
+    uint64_t all_starts; /* of a line full of aligned elements */
+    uint32_t element_size, id;
     const struct ear_loaded_module *module;
-    uint32_t id;
-    bool is_in_batch, was_in_small_block;
+    bool is_in_batch, is_in_small_block;
+    /* The accounts of small blocks, by their receiver. */
+    struct exact_receiver {
+        uint32_t number;
+        struct exact_account *account;
+    } receivers[EXACT_SITE_RECEIVERS];
     struct ear_recent_object object;
 };
 
 struct exact_sites {
-    struct exact_site hot[EXACT_SITES];
-    struct exact_site_facts facts[EXACT_SITES];
-    uint16_t in_batch[EXACT_SITES];
+    struct exact_site entries[EXACT_SITES];
+    struct exact_site *in_batch[EXACT_SITES];
     uint32_t in_batch_count;
-    struct exact_receiver {
-        uint32_t number, object;
-    } receivers[EXACT_RECEIVERS];
+    /* The last ones found in this batch. */
+    struct ear_found_block small_block;
+    struct ear_span spans[EXACT_SPANS];
+    size_t span_count;
 };
 
 /* No two notes are nearer than this. */
-static inline size_t exact_site_index(uint64_t note)
+static inline struct exact_site *exact_site_of(struct exact_sites *sites, uint64_t note)
 {
-    return note / 32 % EXACT_SITES;
+    const size_t spacing = 32;
+    return (struct exact_site *)((char *)sites->entries +
+                                 (note & (EXACT_SITES - 1) * spacing) *
+                                     (sizeof(struct exact_site) / spacing));
+}
+
+static inline struct exact_use *exact_use_of(const struct exact_site *site, size_t slot)
+{
+    return (struct exact_use *)(site->uses + slot * EAR_LINE_SIZE);
+}
+
+static inline bool exact_site_holds(const struct exact_site *site, uint64_t note, uintptr_t address)
+{
+    return site->note == note && address - site->low < site->span;
 }
 
 /* Makes the note's entry hold for this address. False if the access must be left out. */
 bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t address);
+
+/* The same for a site that goes from one small block to another like it; else false. */
+static inline bool exact_enter_small_block(struct exact_sites *sites, struct exact_site *site,
+                                           uintptr_t address)
+{
+    struct ear_found_block *block = &sites->small_block;
+    if (!site->is_in_small_block)
+        return false;
+    /* Most nodes start in the granule of the access or in the one before. */
+    for (size_t back = 0; address - block->start >= block->size && back < 2; back++)
+        *block = ear_small_block_in(address - back * EAR_SMALL_GRANULE);
+    if (address - block->start >= block->size)
+        *block = ear_find_small_block(address);
+    uint32_t number = block->tag >> EAR_RECEIVER_SHIFT;
+    const struct exact_receiver *known = &site->receivers[number % EXACT_SITE_RECEIVERS];
+    if (!block->size || known->number != number || !known->account)
+        return false;
+    site->account = known->account;
+    site->low = block->start;
+    site->span = block->size;
+    return true;
+}
 
 /* After a batch, blocks may be freed and the region may change. */
 void exact_end_batch(struct exact_sites *sites);

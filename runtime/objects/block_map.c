@@ -5,7 +5,6 @@
 #include "runtime/memory.h"
 
 #define LEVELS 4
-#define SMALL_GRANULE ((size_t)1 << EAR_SMALL_GRANULE_BITS)
 
 static const unsigned granule_bits[LEVELS] = {EAR_SMALL_SIZE_BITS, 17, 23, EAR_ZONE_BITS};
 
@@ -67,14 +66,6 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     return &block->tag;
 }
 
-static inline struct ear_found_block small_block_in(uintptr_t granule)
-{
-    const uint32_t *entry = ear_small_tag(granule);
-    uint32_t tag = entry ? *entry : 0;
-    uintptr_t start = (granule & -SMALL_GRANULE) + (tag & EAR_SMALL_LIMIT ? SMALL_GRANULE / 2 : 0);
-    return (struct ear_found_block){start, tag % EAR_SMALL_LIMIT, tag, NULL};
-}
-
 static inline struct ear_found_block large_block_in(unsigned level, uintptr_t granule)
 {
     struct ear_large_block *block = large_entry(level, granule);
@@ -86,7 +77,7 @@ static inline struct ear_found_block large_block_in(unsigned level, uintptr_t gr
 
 struct ear_found_block ear_block_starting_at(uintptr_t start)
 {
-    struct ear_found_block block = small_block_in(start);
+    struct ear_found_block block = ear_small_block_in(start);
     if (block.size)
         return block;
     for (unsigned level = 0; level < LEVELS; level++) {
@@ -105,12 +96,12 @@ static struct ear_found_block if_holds(struct ear_found_block block, uintptr_t a
 struct ear_found_block ear_find_small_block(uintptr_t address)
 {
     uintptr_t lowest =
-        address > EAR_SMALL_LIMIT + SMALL_GRANULE ? address - EAR_SMALL_LIMIT : address;
+        address > EAR_SMALL_LIMIT + EAR_SMALL_GRANULE ? address - EAR_SMALL_LIMIT : address;
     if (!ear_small_tag(address) && !ear_small_tag(lowest))
         return (struct ear_found_block){0};
     for (uintptr_t granule = address; granule >= lowest && granule <= address;
-         granule -= SMALL_GRANULE) {
-        struct ear_found_block block = small_block_in(granule);
+         granule -= EAR_SMALL_GRANULE) {
+        struct ear_found_block block = ear_small_block_in(granule);
         if (block.size && block.start <= address)
             return if_holds(block, address);
     }

@@ -12,6 +12,7 @@
 
 #include "runtime/abi.h"
 
+#define EAR_SMALL_GRANULE ((size_t)1 << EAR_SMALL_GRANULE_BITS)
 #define EAR_ZONES ((size_t)1 << (47 - EAR_ZONE_BITS))
 
 struct ear_large_block {
@@ -43,6 +44,16 @@ static inline uint32_t *ear_small_tag(uintptr_t address)
 static inline uint32_t ear_small_tag_value(uintptr_t start, size_t size)
 {
     return (uint32_t)(size | (start << EAR_HALF_GRANULE_SHIFT & EAR_SMALL_LIMIT));
+}
+
+/* The small block that starts in this address's granule. */
+static inline struct ear_found_block ear_small_block_in(uintptr_t granule)
+{
+    const uint32_t *entry = ear_small_tag(granule);
+    uint32_t tag = entry ? *entry : 0;
+    uintptr_t start =
+        (granule & -EAR_SMALL_GRANULE) + (tag & EAR_SMALL_LIMIT ? EAR_SMALL_GRANULE / 2 : 0);
+    return (struct ear_found_block){start, tag % EAR_SMALL_LIMIT, tag, NULL};
 }
 
 /* Returns the block's tag, or null. `receiver` is placed as in a tag. */

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+#include "runtime/exact/log.h"
+
+#include "runtime/exact/epochs.h"
+#include "runtime/exact/events.h"
+#include "runtime/exact/run.h"
+
+/* Above this, stamps still have room for a sweep of so many turns. */
+#define LARGEST_STAMP (1 << 30)
+#define MOST_TURNS (1u << 20)
+
+static uint64_t lesser(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static void keep_stamps_small(struct exact_model *model)
+{
+    if (model->now < LARGEST_STAMP)
+        return;
+    exact_machine.loops->run_lower_levels(model);
+    exact_settle_lines(model, 0, UINT64_MAX);
+    exact_restart_stamps(model);
+}
+
+static void run_accesses(struct exact_model *model, const struct ear_logged *next,
+                         const struct ear_logged *end)
+{
+    keep_stamps_small(model);
+    while (next < end) {
+        uint64_t count = exact_unobserved(model, (uint64_t)(end - next));
+        if (count == 0) {
+            exact_observe(model, next++);
+            continue;
+        }
+        exact_machine.loops->run_accesses(model, next, count);
+        exact_pass_over(model, count);
+        next += count;
+    }
+}
+
+static const struct ear_logged *write_out(struct exact_model *model,
+                                          const struct exact_repeat *repeat, uint64_t turn,
+                                          uint64_t turns)
+{
+    for (uint64_t site = 0; site < repeat->sites; site++) {
+        struct ear_logged access = repeat->first[site];
+        uint64_t step = repeat->first[repeat->sites + site].address - access.address;
+        access.address += turn * step;
+        for (uint64_t index = 0; index < turns; index++, access.address += step)
+            model->written_out[index * repeat->sites + site] = access;
+    }
+    return model->written_out;
+}
+
+/* Turns are written out where they hold a sample, or cannot be taken as a sweep. */
+static void run_repeat(struct exact_model *model, const struct exact_repeat *repeat)
+{
+    uint64_t sites = repeat->sites;
+    for (uint64_t turn = 0, turns; turn < repeat->turns && !ear_run.failure; turn += turns) {
+        uint64_t left = repeat->turns - turn;
+        turns = exact_unobserved(model, lesser(left, MOST_TURNS) * sites) / sites;
+        keep_stamps_small(model);
+        const struct ear_logged *first = turn ? write_out(model, repeat, turn, 2) : repeat->first;
+        if (exact_machine.loops->run_sweep(model, first, sites, turns)) {
+            exact_pass_over(model, turns * sites);
+            continue;
+        }
+        turns =
+            lesser(turns + EXACT_BURST_LENGTH / sites + 1, lesser(left, EXACT_WRITTEN_OUT / sites));
+        first = write_out(model, repeat, turn, turns);
+        run_accesses(model, first, first + turns * sites);
+    }
+}
+
+void exact_run_log(struct exact_model *model, const struct ear_logged *end)
+{
+    model->event = model->region ? model->region->selection.event : EAR_EVENT_DATA;
+    const struct ear_logged *next = model->log;
+    for (size_t index = 0; index < model->repeat_count; index++) {
+        /* A signal handler may have come between its turns. */
+        const struct exact_repeat *repeat = &model->repeats[index];
+        const struct ear_logged *after = repeat->first + 2 * repeat->sites;
+        if (repeat->first < next || after > end ||
+            !exact_has_two_turns(repeat->first, repeat->sites))
+            continue;
+        run_accesses(model, next, repeat->first);
+        run_repeat(model, repeat);
+        next = after;
+    }
+    run_accesses(model, next, end);
+    exact_machine.loops->run_lower_levels(model);
+    exact_end_batch(&model->sites);
+    model->repeat_count = model->repeated_turns = 0;
+}
