@@ -10,7 +10,7 @@ packages=(
     libdw-dev libpfm4-dev linux-perf strace
     libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux chromium xz-utils jq
-    valgrind time clang libclang-rt-dev
+    valgrind qemu-user time clang libclang-rt-dev
     clang-format clang-tidy libomp-dev shellcheck
 )
 lists_updated=false

@@ -38,7 +38,7 @@ struct visit {
     uint64_t advance; /* in a round */
 };
 
-/* False unless all its accesses lie in one object. */
+/* False unless all its accesses lie in one object, and overlap by whole elements if at all. */
 INLINE bool start_stream(struct exact_model *model, struct sweep *sweep, size_t index,
                          const struct ear_logged *first)
 {
@@ -53,6 +53,8 @@ INLINE bool start_stream(struct exact_model *model, struct sweep *sweep, size_t 
             return false;
 
     uint64_t stride = (uint64_t)(step < 0 ? -step : step);
+    if (stride <= site->reach && (stride & (site->element_size - 1)))
+        return false;
     unsigned grid_bits = (unsigned)__builtin_ctzll(stride | 64);
     uint64_t bytes = site->bytes, starts = site->starts;
     for (uint64_t shift = stride; shift - 1 < 63; shift *= 2) {
