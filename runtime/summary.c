@@ -64,6 +64,10 @@ static const char *why_no_samples(void)
         return "no chosen region ran; EAR_REGIONS=all traces the whole process";
     if (ear_settings.selection.event == EAR_EVENT_FAULTS && ear_settings.selection.period <= 1)
         return "the regions touched no page for the first time; try EAR_REGIONS=all";
+    if (ear_run.engine == &ear_exact_engine && ear_settings.selection.event == EAR_EVENT_STORES)
+        return "no store in the regions missed L1; earview report has the counts";
+    if (ear_run.engine == &ear_exact_engine && ear_settings.selection.event == EAR_EVENT_DTLB)
+        return "no access in the regions missed the TLB; earview report has the counts";
     if (ear_settings.selection.min_latency > 0)
         return "no sampled access was as slow as EAR_MIN_LATENCY";
     if (ear_settings.selection.period > 1)

@@ -68,17 +68,36 @@ static bool write_growth(struct ear_encoder *encoder, struct exact_account *acco
                        EAR_NUMBER(USED_BYTES, grown[EXACT_USED_PARTS]));
 }
 
+/* The misses that were followed are scaled to those that were counted. With none followed, there
+   are few, and they are taken for first uses. */
+static uint64_t reuses_of_size(const struct exact_account *account, unsigned bits,
+                               uint64_t followed)
+{
+    uint64_t misses = account->counts[EXACT_L1_MISSES];
+    uint64_t hits = account->reuse ? account->reuse->hits[bits] : 0;
+    if (!followed)
+        return hits + (bits ? 0 : misses);
+    return hits +
+           (uint64_t)((double)account->reuse->misses[bits] / (double)followed * (double)misses +
+                      0.5);
+}
+
 static bool write_reuse(struct ear_encoder *encoder, struct exact_account *account)
 {
+    uint64_t followed = 0;
     for (unsigned bits = 0; account->reuse && bits < EXACT_REUSE_SIZES; bits++)
-        if (account->reuse[bits] &&
+        followed += account->reuse->misses[bits];
+    for (unsigned bits = 0; bits < EXACT_REUSE_SIZES; bits++) {
+        uint64_t size = bits ? (uint64_t)1 << bits : 0,
+                 count = reuses_of_size(account, bits, followed);
+        if (count && (size == 0 || size > EAR_SMALLEST_CURVE_SIZE) &&
             !EAR_ADD_ROW(encoder, EAR_TABLE_REUSE, EAR_NUMBER(SITE, account->site),
                          EAR_NUMBER(OBJECT, account->object), EAR_NUMBER(THREAD, account->thread),
                          EAR_NUMBER(REGION, account->region->id),
                          EAR_NUMBER(FLAGS, account->is_store ? EAR_SAMPLE_STORE : 0),
-                         EAR_NUMBER(SIZE, bits ? (uint64_t)1 << bits : 0),
-                         EAR_NUMBER(ACCESSES, account->reuse[bits])))
+                         EAR_NUMBER(SIZE, size), EAR_NUMBER(ACCESSES, count)))
             return false;
+    }
     return true;
 }
 

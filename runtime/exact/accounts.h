@@ -26,10 +26,14 @@ enum exact_count {
 /* Reuse is counted by the log2 of the cache size that it needs, with first uses at 0. */
 #define EXACT_REUSE_SIZES 48
 
+struct exact_reuse_counts {
+    uint64_t hits[EXACT_REUSE_SIZES], misses[EXACT_REUSE_SIZES]; /* of L1, estimated */
+};
+
 struct exact_account {
-    uint64_t counts[EXACT_COUNTS];   /* the recorder reads them as they grow */
-    uint64_t *reuse;                 /* null: none */
-    const struct ear_region *region; /* null: outside them all, and not written */
+    uint64_t counts[EXACT_COUNTS];    /* the recorder reads them as they grow */
+    struct exact_reuse_counts *reuse; /* null: none */
+    const struct ear_region *region;  /* null: outside them all, and not written */
     uint32_t site, object, thread;
     bool is_store;
     struct exact_model *model;

@@ -31,9 +31,9 @@ void exact_settle_lines(struct exact_model *model, uint64_t first, uint64_t last
 }
 
 /* Returns whether the page must be put on the list. */
-static bool merge_visit(struct exact_visit *visit)
+static bool merge_visit(struct exact_page *page, struct exact_visit *visit,
+                        struct exact_writes *writes)
 {
-    struct exact_page *page = visit->page;
     if (!exact_take_lock(&page->lock))
         return false;
     if (page->epoch != visit->epoch)
@@ -41,9 +41,11 @@ static bool merge_visit(struct exact_visit *visit)
     page->epoch = visit->epoch;
     page->touched_by_several |= page->touched & visit->touched & ~visit->merged;
     page->touched |= visit->touched;
-    page->written |= visit->written;
     visit->merged = visit->touched;
-    visit->ever_written |= visit->written;
+    if (writes->unmerged) {
+        page->written |= writes->unmerged;
+        *writes = (struct exact_writes){0, writes->earlier | writes->unmerged};
+    }
     bool is_news = (page->touched_by_several & page->written) && !page->is_listed;
     page->is_listed |= is_news;
     exact_unlock(&page->lock);
@@ -53,11 +55,14 @@ static bool merge_visit(struct exact_visit *visit)
 void exact_merge_epoch(struct exact_model *model)
 {
     exact_settle_lines(model, 0, UINT64_MAX);
-    for (struct exact_visit *visit; (visit = exact_take_unmerged(&model->visits));) {
-        if (!merge_visit(visit) || !exact_take_lock(&contended.lock))
+    uint64_t number;
+    for (struct exact_visit *visit; (visit = exact_take_unmerged(&model->visits, &number));) {
+        struct exact_page *page = exact_page_at(number);
+        if (!merge_visit(page, visit, exact_writes_of(visit, number)) ||
+            !exact_take_lock(&contended.lock))
             continue;
-        visit->page->next_contended = contended.first;
-        contended.first = visit->page;
+        page->next_contended = contended.first;
+        contended.first = page;
         exact_unlock(&contended.lock);
     }
 }

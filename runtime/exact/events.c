@@ -36,7 +36,8 @@ void exact_offer_event(struct exact_model *model, const struct ear_logged *acces
         return;
     }
     sampler->left--;
-    queue_event(model, access, sampler, (struct ear_sample){.level = level, .tlb = tlb});
+    queue_event(model, access, sampler,
+                (struct ear_sample){.level = (uint8_t)level, .tlb = (uint8_t)tlb});
 }
 
 static bool samples_accesses(const struct exact_model *model)
@@ -76,7 +77,7 @@ void exact_observe(struct exact_model *model, const struct ear_logged *access)
 
     exact_machine.loops->run_accesses(model, access, 1);
     size_t misses = exact_machine.loops->run_lower_levels(model);
-    struct ear_sample sample = {.level = EAR_LEVEL_L1, .tlb = model->last_tlb_miss};
+    struct ear_sample sample = {.level = EAR_LEVEL_L1, .tlb = (uint8_t)model->last_tlb_miss};
     for (const struct exact_miss *miss = model->misses; miss < model->misses + misses; miss++)
         sample.level = miss->level > sample.level ? (uint8_t)miss->level : sample.level;
     if (samples_accesses(model))

@@ -25,7 +25,7 @@ INLINE bool is_streamed(struct exact_site *site, struct exact_visit *visit, uint
     site->last_stride = stride;
     unsigned index = (address >> LINE_BITS) % EXACT_PAGE_LINES, before = visit->last_misses;
     visit->last_misses = (uint16_t)(before << 8 | (index + 2));
-    return (is_within(stride, LONGEST_STRIDE) & is_within(change, 1u << LINE_BITS)) ||
+    return (is_within(change, 1u << LINE_BITS) && is_within(stride, LONGEST_STRIDE)) ||
            before == index * 0x101 + 0x001 || before == index * 0x101 + 0x403;
 }
 

@@ -61,9 +61,9 @@ static void rank_stamps(enum ear_store store, int32_t *stamps)
     const struct exact_sets *sets = &exact_machine.sets[store];
     for (int32_t *set = stamps; set < stamps + exact_slots_of(store); set += sets->stride) {
         for (int32_t rank = 0; rank < (int32_t)sets->ways; rank++) {
-            int32_t *oldest = NULL;
+            int32_t *oldest = set;
             for (int32_t *way = set; way < set + sets->ways; way++)
-                oldest = *way >= 0 && (!oldest || *way < *oldest) ? way : oldest;
+                oldest = *way >= 0 && (*oldest < 0 || *way < *oldest) ? way : oldest;
             *oldest = rank - (int32_t)sets->ways;
         }
         for (uint32_t way = 0; way < sets->stride; way++)
@@ -89,7 +89,7 @@ static size_t model_size(void)
 static struct exact_model *new_model(void)
 {
     struct exact_model *model = ear_map(model_size());
-    if (!model || !(model->visits.zones = ear_map(EXACT_ZONES * sizeof *model->visits.zones)))
+    if (!model)
         return NULL;
     model->lock = true;
     EAR_PUSH(&models, model);
@@ -125,9 +125,9 @@ struct exact_model *exact_take_model(struct ear_thread *thread)
     model->stlb = model->l2 + exact_slots_of(EAR_L2);
     model->access_sampler.random = model->event_sampler.random = thread->id;
     exact_restart_stamps(model);
+    /* As line_hint has it, neighbouring lines must lead to different sets. */
     for (size_t hint = 1; hint < EXACT_LINE_HINTS; hint += 2)
-        model->line_hints[hint] =
-            (uint16_t)(exact_machine.sets[EAR_L1].stride % exact_slots_of(EAR_L1));
+        model->line_hints[hint] = (uint16_t)exact_machine.sets[EAR_L1].stride;
     exact_unlock(&model->lock);
     return model;
 }

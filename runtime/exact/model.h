@@ -91,9 +91,9 @@ struct exact_model {
     struct ear_state *state;   /* that thread's */
     uint32_t thread_id;
     _Atomic uint64_t end_number; /* its place among the ended ones; else 0 */
-    struct exact_visits visits;
     struct exact_arena arena;
     uint32_t epoch;
+    struct exact_visits visits;
     _Alignas(64) struct exact_detail details[EXACT_DETAILS];
 
     /* From here on, zeroed for each new thread. Arrays have their largest size, so that one pointer

@@ -69,53 +69,69 @@ struct exact_page *exact_next_page(uint64_t *page, uint64_t end)
     return NULL;
 }
 
-struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
+struct exact_page *exact_page_at(uint64_t page)
+{
+    static struct exact_page unread;
+    struct exact_page *zone = atomic_load(&page_zones[zone_of(page)]);
+    return zone ? &zone[page % EXACT_ZONE_PAGES] : &unread;
+}
+
+static struct exact_visit *visit_at(struct exact_visits *visits, uint64_t page)
+{
+    struct exact_zone *zone = atomic_load(&visits->zones[zone_of(page)]);
+    return &(zone ? zone : &visits->unread)->visits[page % EXACT_ZONE_PAGES];
+}
+
+struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t number,
                                       struct exact_account *account)
 {
-    struct exact_page *pages =
-        ear_map_once((void *_Atomic *)&page_zones[zone_of(page)], EXACT_ZONE_PAGES * sizeof *pages);
-    struct exact_visit *visits = ear_map_once((void *_Atomic *)&model->visits.zones[zone_of(page)],
-                                              EXACT_ZONE_PAGES * sizeof *visits);
-    struct exact_visit *visit =
-        pages && visits ? &visits[page % EXACT_ZONE_PAGES] : &model->visits.unread;
+    size_t zone = zone_of(number);
+    if (!model->visits.zones[zone] && !ear_run.failure) {
+        ear_map_once((void *_Atomic *)&page_zones[zone],
+                     EXACT_ZONE_PAGES * sizeof(struct exact_page));
+        model->visits.zones[zone] = ear_map(sizeof(struct exact_zone));
+        has_zones[zone / ZONES_TOGETHER] = true;
+    }
+    struct exact_page *page = exact_page_at(number);
     struct exact_account *first = NULL;
-    if (!has_zones[zone_of(page) / ZONES_TOGETHER])
-        has_zones[zone_of(page) / ZONES_TOGETHER] = true;
-    visit->page = pages && visits ? &pages[page % EXACT_ZONE_PAGES] : &model->visits.unread_page;
-    visit->page->number = page;
-    if (!atomic_compare_exchange_strong(&visit->page->first_toucher, &first, account) &&
+    page->number = number;
+    if (!atomic_compare_exchange_strong(&page->first_toucher, &first, account) &&
         first->model != model)
-        visit->page->has_several_visitors = true;
+        page->has_several_visitors = true;
+
+    struct exact_visit *visit = visit_at(&model->visits, number);
     if (!visit->elements)
         visit->elements = (uint8_t *)no_elements;
     visit->is_known = true;
     return visit;
 }
 
-void exact_list_visit(struct exact_model *model, struct exact_visit *visit)
+void exact_list_visit(struct exact_model *model, struct exact_visit *visit, uint64_t page)
 {
     if (visit->epoch != model->epoch)
-        visit->touched = visit->written = visit->merged = 0;
+        visit->touched = visit->merged = 0;
     visit->epoch = model->epoch;
-    visit->next_unmerged = model->visits.unmerged ? model->visits.unmerged : visit;
-    model->visits.unmerged = visit;
+    visit->next_unmerged = model->visits.unmerged ? model->visits.unmerged : 1;
+    model->visits.unmerged = page + 2;
 }
 
-struct exact_visit *exact_take_unmerged(struct exact_visits *visits)
+struct exact_visit *exact_take_unmerged(struct exact_visits *visits, uint64_t *page)
 {
-    struct exact_visit *visit = visits->unmerged;
-    if (visit) {
-        visits->unmerged = visit->next_unmerged == visit ? NULL : visit->next_unmerged;
-        visit->next_unmerged = NULL;
-    }
+    if (visits->unmerged < 2)
+        return NULL;
+    struct exact_visit *visit = visit_at(visits, *page = visits->unmerged - 2);
+    visits->unmerged = visit->next_unmerged;
+    visit->next_unmerged = 0;
     return visit;
 }
 
 uint64_t exact_to_planes(uint64_t mask)
 {
     static const uint8_t offsets[MAX_WIDTH] = {0, 4, 2, 6, 1, 5, 3, 7};
-    if (mask == 0 || mask == UINT64_MAX)
+    if (mask == UINT64_MAX)
         return mask;
+    if ((mask & ~(EVERY_EIGHTH * 0x11)) == 0)
+        return first_plane(mask) | (uint64_t)first_plane(mask >> 4) << 8;
     uint64_t planes = 0;
     for (unsigned plane = 0; plane < MAX_WIDTH; plane++)
         planes |= (uint64_t)first_plane(mask >> offsets[plane]) << 8 * plane;
@@ -148,40 +164,48 @@ static void replace_planes(struct exact_visits *own, struct exact_visit *visit,
     visit->width = (uint8_t)width;
 }
 
-static bool widen(struct exact_model *model, struct exact_visit *visit, unsigned width)
+static bool widen(struct exact_model *model, struct exact_page *page, struct exact_visit *visit,
+                  unsigned width)
 {
     struct spare_planes **spare = &model->visits.spare[__builtin_ctz(width)];
     uint8_t *planes =
         *spare ? (uint8_t *)*spare : exact_allocate(&model->arena, planes_size(width));
     *spare = *spare ? (*spare)->next : NULL;
-    if (!planes || !exact_take_lock(&visit->page->lock))
+    if (!planes || !exact_take_lock(&page->lock))
         return false;
     memset(planes, 0, planes_size(width));
     if (visit->width)
         memcpy(planes, visit->elements, planes_size(visit->width));
     replace_planes(&model->visits, visit, planes, width);
-    exact_unlock(&visit->page->lock);
+    exact_unlock(&page->lock);
     return true;
 }
 
-void exact_add_elements(struct exact_model *model, struct exact_visit *visit, unsigned line,
+/* A sweep fills one end last. */
+static bool is_full(const struct exact_visit *visit)
+{
+    return (visit->elements[0] & visit->elements[EXACT_PAGE_LINES - 1]) == UINT8_MAX &&
+           memcmp(visit->elements, all_elements, planes_size(visit->width)) == 0;
+}
+
+void exact_add_elements(struct exact_model *model, struct exact_visit *visit, uint64_t number,
                         uint64_t starts)
 {
+    unsigned line = number % EXACT_PAGE_LINES;
     uint64_t wanted = exact_to_planes(starts), had = exact_elements_of(visit, line);
     if ((wanted & ~had) == 0)
         return;
+    struct exact_page *page = exact_page_at(number / EXACT_PAGE_LINES);
     unsigned width = wanted >> 32 ? 8 : wanted >> 16 ? 4 : wanted >> 8 ? 2 : 1;
-    if (width > visit->width && !widen(model, visit, width))
+    if (width > visit->width && !widen(model, page, visit, width))
         return;
     for (unsigned plane = 0; plane < width; plane++)
         visit->elements[plane * EXACT_PAGE_LINES + line] |= (uint8_t)(wanted >> 8 * plane);
 
     bool is_line_full = (wanted | had) == UINT64_MAX >> (64 - 8 * visit->width);
-    if (is_line_full && !visit->page->has_been_cut &&
-        memcmp(visit->elements, all_elements, planes_size(visit->width)) == 0 &&
-        exact_take_lock(&visit->page->lock)) {
+    if (is_line_full && is_full(visit) && !page->has_been_cut && exact_take_lock(&page->lock)) {
         replace_planes(&model->visits, visit, all_elements, visit->width);
-        exact_unlock(&visit->page->lock);
+        exact_unlock(&page->lock);
     }
 }
 
@@ -199,7 +223,6 @@ void exact_clear_page(struct exact_visit *visit)
 
 void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes)
 {
-    visit->page->has_been_cut = true;
     if (visit->elements == all_elements) {
         uint8_t *copy = ear_allocate(planes_size(visit->width));
         if (!copy)

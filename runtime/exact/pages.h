@@ -25,12 +25,11 @@ struct exact_page {
     _Atomic bool has_several_visitors;
 };
 
-/* One thread's. Another that frees the memory clears its bits, under the page's lock. */
+/* One thread's. Another that frees the memory clears its bits, under the page's lock. Every thread
+   may have one for every page, so it is small. */
 struct exact_visit {
-    struct exact_page *page;
-    struct exact_visit *next_unmerged; /* itself if it is the last; null: not listed */
-    uint64_t touched, written, merged; /* lines, in `epoch` */
-    uint64_t ever_written;
+    uint64_t next_unmerged;   /* a page's number, plus 2; 1: there is none; 0: not listed */
+    uint64_t touched, merged; /* lines, in `epoch` */
     /* A bit for each element that it has read. There are `width` planes of a byte for each line.
        The first has the elements at multiples of 8, the next at odd multiples of 4, and so on. */
     uint8_t *elements;
@@ -40,10 +39,20 @@ struct exact_visit {
     uint16_t last_misses; /* two lines, each plus 2, the later one in the low byte */
 };
 
+/* Lines. These lie apart, and so take no memory where a thread only reads. */
+struct exact_writes {
+    uint64_t unmerged, earlier;
+};
+
+struct exact_zone {
+    struct exact_visit visits[EXACT_ZONE_PAGES];
+    struct exact_writes writes[EXACT_ZONE_PAGES];
+};
+
 struct exact_visits {
-    struct exact_visit *_Atomic *zones;
-    struct exact_visit *unmerged, unread;
-    struct exact_page unread_page;
+    struct exact_zone *_Atomic zones[EXACT_ZONES];
+    struct exact_zone unread; /* stands in where there is no memory */
+    uint64_t unmerged;        /* as next_unmerged, or 0 */
     struct spare_planes *spare[EXACT_WIDTHS];
 };
 
@@ -52,18 +61,28 @@ struct exact_page *exact_find_page(uint64_t page);
 
 static inline struct exact_visit *exact_find_visit(const struct exact_visits *visits, uint64_t page)
 {
-    struct exact_visit *zone = atomic_load_explicit(
+    struct exact_zone *zone = atomic_load_explicit(
         &visits->zones[page / EXACT_ZONE_PAGES % EXACT_ZONES], memory_order_acquire);
-    return zone && zone[page % EXACT_ZONE_PAGES].is_known ? &zone[page % EXACT_ZONE_PAGES] : NULL;
+    size_t index = page % EXACT_ZONE_PAGES;
+    return zone && zone->visits[index].is_known ? &zone->visits[index] : NULL;
 }
+
+static inline struct exact_writes *exact_writes_of(const struct exact_visit *visit, uint64_t page)
+{
+    return &((struct exact_zone *)(visit - page % EXACT_ZONE_PAGES))
+                ->writes[page % EXACT_ZONE_PAGES];
+}
+
+/* For a page that has been visited. */
+struct exact_page *exact_page_at(uint64_t page);
 
 /* For a page that it does not find. */
 struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
                                       struct exact_account *account);
 
 /* Before it is changed in the model's epoch, a visit goes on the list of those to be merged. */
-void exact_list_visit(struct exact_model *model, struct exact_visit *visit);
-struct exact_visit *exact_take_unmerged(struct exact_visits *visits);
+void exact_list_visit(struct exact_model *model, struct exact_visit *visit, uint64_t page);
+struct exact_visit *exact_take_unmerged(struct exact_visits *visits, uint64_t *page);
 
 /* Moves `page` on to the first below `end` that has been touched. */
 struct exact_page *exact_next_page(uint64_t *page, uint64_t end);
@@ -74,11 +93,11 @@ uint64_t exact_to_planes(uint64_t mask);
 /* The elements of a line, in that form. */
 uint64_t exact_elements_of(const struct exact_visit *visit, unsigned line);
 
-/* `starts` is a mask of 64ths of the line. */
-void exact_add_elements(struct exact_model *model, struct exact_visit *visit, unsigned line,
+/* `starts` is a mask of 64ths of the line with this number. */
+void exact_add_elements(struct exact_model *model, struct exact_visit *visit, uint64_t number,
                         uint64_t starts);
 
-/* With the page locked. `planes` is as from exact_to_planes. */
+/* With the page locked, and marked as cut. `planes` is as from exact_to_planes. */
 void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t planes);
 void exact_clear_page(struct exact_visit *visit);
 

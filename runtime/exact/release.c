@@ -67,13 +67,16 @@ static void forget(struct exact_model *owner, struct exact_page *page, const str
         return;
     visit->touched &= ~part->lines;
     visit->merged &= ~part->lines;
-    visit->written &= ~part->lines;
-    visit->ever_written &= ~part->lines;
+    struct exact_writes *writes = exact_writes_of(visit, page->number);
+    if ((writes->unmerged | writes->earlier) & part->lines)
+        *writes =
+            (struct exact_writes){writes->unmerged & ~part->lines, writes->earlier & ~part->lines};
     if (part->whole_lines == UINT64_MAX) {
         visit->is_known = false;
         exact_clear_page(visit);
         return;
     }
+    page->has_been_cut = true;
     for (uint64_t lines = visit->width ? part->lines : 0; lines; lines &= lines - 1) {
         unsigned index = (unsigned)__builtin_ctzll(lines);
         uint64_t parts =

@@ -13,17 +13,16 @@
 #define ENOUGH_LINES 512u
 
 /* `lines` counts the line itself; 0 stands for a first use. */
-static void count_reuse(struct exact_model *model, struct exact_account *account, uint64_t lines,
-                        uint64_t weight)
+static void count_reuse(struct exact_model *model, struct exact_account *account, bool is_hit,
+                        uint64_t lines, uint64_t weight)
 {
-    uint64_t bytes = lines << exact_machine.line_bits;
-    if (!account->region || (lines && bytes <= EAR_SMALLEST_CURVE_SIZE))
+    if (!account->region || (!account->reuse && !(account->reuse = exact_allocate(
+                                                      &model->arena, sizeof *account->reuse))))
         return;
-    if (!account->reuse)
-        account->reuse = exact_allocate(&model->arena, EXACT_REUSE_SIZES * sizeof(uint64_t));
-    unsigned bits = lines ? 64 - (unsigned)__builtin_clzll(bytes - 1) : 0;
-    if (account->reuse)
-        account->reuse[bits < EXACT_REUSE_SIZES ? bits : EXACT_REUSE_SIZES - 1] += weight;
+    uint64_t *counts = is_hit ? account->reuse->hits : account->reuse->misses;
+    unsigned bits =
+        lines ? 64 - (unsigned)__builtin_clzll((lines << exact_machine.line_bits) - 1) : 0;
+    counts[bits < EXACT_REUSE_SIZES ? bits : EXACT_REUSE_SIZES - 1] += weight;
 }
 
 __attribute__((target_clones("avx2", "default"))) static uint32_t
@@ -42,7 +41,7 @@ void exact_follow_hit(struct exact_model *model, size_t slot, uint64_t weight,
     uint32_t slots = exact_slots_of(EAR_L1);
     uint32_t newer = count_newer(model->l1_stamps, slots, model->l1_stamps[slot]);
     uint64_t unused_slots = slots - sets->count * sets->ways;
-    count_reuse(model, account, newer - unused_slots + 1, weight);
+    count_reuse(model, account, true, newer - unused_slots + 1, weight);
 }
 
 static struct exact_followed *entry_for(struct exact_reuse *reuse, uint64_t hash)
@@ -110,7 +109,7 @@ void exact_follow_miss(struct exact_model *model, uint64_t hash, struct exact_ac
         reuse->count++;
     }
     enter(reuse, entry, hash);
-    count_reuse(model, account, lines, (uint64_t)1 << reuse->thinning);
+    count_reuse(model, account, false, lines, (uint64_t)1 << reuse->thinning);
 
     bool is_slow = ++reuse->uses >= USES_BEFORE_THINNING &&
                    (reuse->thinning < THINNING_FOR_SPEED || reuse->count >= 2 * ENOUGH_LINES);

@@ -41,15 +41,16 @@ static inline void exact_add_to_visit(struct exact_model *model, const struct ex
     struct exact_visit *visit = line->visit;
     unsigned index = line->number % EXACT_PAGE_LINES;
     if (__builtin_expect(!visit->next_unmerged, 0))
-        exact_list_visit(model, visit);
+        exact_list_visit(model, visit, line->number / EXACT_PAGE_LINES);
     visit->touched |= (uint64_t)1 << index;
-    visit->written |= (uint64_t)(uses[1].bytes != 0) << index;
+    if (uses[1].bytes)
+        exact_writes_of(visit, line->number / EXACT_PAGE_LINES)->unmerged |= (uint64_t)1 << index;
 
     uint64_t known = exact_from_plane[visit->elements[index]];
     if (visit->width > 1)
         known |= exact_from_plane[visit->elements[EXACT_PAGE_LINES + index]] << 4;
     if (__builtin_expect((uses[0].starts & ~known) != 0, 0))
-        exact_add_elements(model, visit, index, uses[0].starts);
+        exact_add_elements(model, visit, line->number, uses[0].starts);
 }
 
 /* Returns the parts of the line that have been used since it was fetched. */

@@ -65,7 +65,8 @@ static uint64_t gather_visitors(const struct exact_page *page, uint64_t first, u
         const struct exact_visit *visit = exact_find_visit(&model->visits, page->number);
         if (!visit)
             continue;
-        uint64_t written = visit->ever_written | visit->written, own = written;
+        const struct exact_writes *writes = exact_writes_of(visit, page->number);
+        uint64_t written = writes->earlier | writes->unmerged, own = written;
         for (uint64_t line = first; visit->width && line <= last; line++)
             own |= (uint64_t)(exact_elements_of(visit, line % EXACT_PAGE_LINES) != 0)
                    << line % EXACT_PAGE_LINES;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* footprint MEBIBYTES PASSES: each thread fills a part of two arrays, then reads all of one in order
-   and the other at random. Prints its peak memory in KiB. */
+/* footprint MEBIBYTES PASSES: each thread fills a part of two arrays, then reads all of one in
+   order and the other at random. Prints its peak memory in KiB. */
 #include <sys/resource.h>
 
 #include "bench.h"

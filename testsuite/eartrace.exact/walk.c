@@ -5,9 +5,11 @@
 #include <string.h>
 #include <sys/mman.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define ACCESS(type, address, is_store)                                                            \
     ((is_store) ? (void)(*(volatile type *)(address) = (type){0})                                  \
                 : (void)*(volatile type *)(address))
+// NOLINTEND(bugprone-macro-parentheses)
 #define FILL(address, size) memset((void *)(address), 0, size)
 #define BARRIER()                                                                                  \
     do {                                                                                           \
