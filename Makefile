@@ -2,8 +2,9 @@
 # Each part keeps its own rules in a build.mk. Everything that is built lands under $(BUILD), laid
 # out as an install is: bin/, lib/ and include/.
 VERSION := 0.1.0
-BUILD ?= build
 GCC ?= gcc
+include mk/machine.mk
+BUILD ?= build
 MAKEFLAGS += --no-print-directory
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)

@@ -6,7 +6,7 @@ $(BUILD)/obj/plugin/%.o: plugin/%.cc
 	@mkdir -p $(@D)
 	$(CXX) $(EAR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(PLUGIN_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/lib/eartrace.so: $(call objects,$(wildcard plugin/*.cc plugin/*/*.cc)) plugin/exports.map
+$(BUILD)/lib/eartrace.so: $(call objects,$(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc)) plugin/exports.map
 	@mkdir -p $(@D)
 	$(CXX) -shared $(LDFLAGS) -Wl,-soname,eartrace.so -Wl,--version-script=plugin/exports.map \
 	    -static-libstdc++ -static-libgcc $(filter %.o,$^) -o $@

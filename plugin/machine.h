@@ -15,6 +15,7 @@ namespace ear
 {
 
 bool target_is_supported();
+extern const char supported_targets[];
 
 /* Integers or pointers of 64 bits. A hook is given those that are not null. */
 struct HookValues {
@@ -85,10 +86,12 @@ void tag_after_bare_malloc(Code &code, const Naming &naming, tree size);
 /* The access made by a call to one of the processor's own built-in functions. */
 std::optional<Access> target_builtin_access(gcall *call);
 
-/* Writes what the linker keeps once for each module: the thread's state, the way into the runtime,
-   and the constructor that loads it. `units_section` holds the module's ear_units. */
-void write_module_support(FILE *assembly, const std::string &runtime_path,
-                          const char *units_section);
+/* The code that module.cc puts in each module: __eartrace_hook, and the functions that its data
+   names. */
+extern const char module_code[];
+
+/* The word that stands for a thread-local variable's address in an ear_global. */
+void write_thread_local(FILE *assembly, const std::string &symbol);
 
 } // namespace ear
 

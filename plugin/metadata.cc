@@ -4,6 +4,7 @@
 #include "plugin/code_table.h"
 #include "plugin/expression.h"
 #include "plugin/machine.h"
+#include "plugin/module.h"
 
 #include "file-prefix-map.h"
 #include "output.h"
@@ -68,9 +69,12 @@ class RecordWriter
 
     void write_address(tree variable)
     {
-        fputs("\t.quad ", assembly);
-        assemble_name(assembly, IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)));
-        fputs(DECL_THREAD_LOCAL_P(variable) ? "@dtpoff\n" : "\n", assembly);
+        const char *symbol =
+            targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)));
+        if (DECL_THREAD_LOCAL_P(variable))
+            write_thread_local(assembly, symbol);
+        else
+            fprintf(assembly, "\t.quad %s\n", symbol);
         written += sizeof(void *);
     }
 

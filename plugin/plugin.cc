@@ -172,8 +172,7 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
     };
     register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
     if (!ear::target_is_supported()) {
-        warning(0, "eartrace needs 64-bit x86 and a small or medium code model; this file is not "
-                   "instrumented");
+        warning(0, "eartrace needs %s; this file is not instrumented", ear::supported_targets);
         return 0;
     }
     ear::turn_off_lto();

@@ -169,7 +169,7 @@ struct ear_receiver {
 struct ear_global {
     struct ear_place place;
     uint64_t size;
-    const void *address; /* for thread-local data, its offset in the module's block */
+    const void *address; /* for thread-local data, what ear_thread_local_offset takes */
     uint64_t is_thread_local;
 };
 

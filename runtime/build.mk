@@ -3,7 +3,7 @@
 HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
     definitions.c objects/block_map.c objects/objects.c objects/modules.c \
     probe/engine.c probe/glimpse.c probe/schedule.c probe/timer.c pmu/engine.c exact/hooks.c)
-RUNTIME_SOURCES := $(wildcard runtime/*.c runtime/*.S runtime/*/*.c)
+RUNTIME_SOURCES := $(call for_machine,$(wildcard runtime/*.c runtime/*/*.[cS]))
 RUNTIME_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fplt -fno-builtin-malloc
 
 $(call objects,$(RUNTIME_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS)

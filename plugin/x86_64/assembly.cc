@@ -4,10 +4,8 @@
 namespace ear
 {
 
-static tree string_tree(const char *text)
-{
-    return build_string(static_cast<unsigned>(strlen(text) + 1), text);
-}
+/* Any general register but the stack pointer. */
+const char Assembly::hook_register[] = "l";
 
 std::string low_half(const std::string &operand)
 {
@@ -24,33 +22,10 @@ std::string in_memory(Operand record)
     return std::string(record.label) + "+" + std::to_string(record.offset) + "(%%rip)";
 }
 
-std::string Assembly::add(vec<tree, va_gc> *&operands, const char *constraint, tree value)
-{
-    vec_safe_push(operands,
-                  build_tree_list(build_tree_list(NULL_TREE, string_tree(constraint)), value));
-    return "%" + std::to_string(count++);
-}
-
-std::string Assembly::output(const char *constraint, tree value)
-{
-    gcc_assert(!inputs);
-    return add(outputs, constraint, value);
-}
-
-std::string Assembly::input(const char *constraint, tree value)
-{
-    return add(inputs, constraint, unshare_expr(value));
-}
-
-std::string Assembly::scratch()
-{
-    return output("=&r", make_ssa_name(word_type()));
-}
-
 std::string Assembly::word_input(tree value)
 {
     bool is_short = TREE_CODE(value) == INTEGER_CST && int_fits_type_p(value, integer_type_node);
-    return is_short ? constant(TREE_INT_CST_LOW(value)) : input("l", value);
+    return is_short ? constant(TREE_INT_CST_LOW(value)) : input(hook_register, value);
 }
 
 std::string Assembly::state(size_t offset)
@@ -65,19 +40,13 @@ std::string Assembly::state(size_t offset)
     return "%%fs:" + number + "(" + state_base + ")";
 }
 
-Assembly &Assembly::operator<<(const std::string &instruction)
+void take_address(Assembly &assembly, const std::string &memory, const std::string &target)
 {
-    text += (text.empty() ? "" : ";") + instruction;
-    return *this;
-}
-
-void Assembly::take_address(const std::string &memory, const std::string &target)
-{
-    opening = "lea {" + memory + "," + target + "|" + target + "," + memory + "};";
+    assembly.open_with("lea {" + memory + "," + target + "|" + target + "," + memory + "};");
 }
 
 /* The values go below the red zone. The hook's kind and operand are the bytes of the no-op that it
-   returns to. runtime/hook_x86_64.S is the other side. */
+   returns to. runtime/x86_64/hook.S is the other side. */
 void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
                          const std::vector<std::string> &results)
 {
@@ -94,7 +63,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
     for (const std::string &result : results)
         *this << "popq " + result;
     *this << "lea " + std::to_string(frame - word_size * results.size()) + "(%%rsp),%%rsp";
-    has_hook = true;
+    clobber("memory");
 }
 
 void Assembly::begin_rare_path()
@@ -108,19 +77,10 @@ void Assembly::end_rare_path()
     *this << "jmp " + label("done") << ".previous";
 }
 
-void Assembly::add_to(Code &code)
+void Assembly::finish()
 {
-    vec<tree, va_gc> *clobbers = nullptr;
-    if (has_hook)
-        vec_safe_push(clobbers, build_tree_list(NULL_TREE, string_tree("memory")));
     if (ix86_asm_dialect == ASM_INTEL)
         text = ".att_syntax noprefix;" + text + ";.intel_syntax noprefix";
-    gasm *statement =
-        gimple_build_asm_vec((opening + text).c_str(), inputs, outputs, clobbers, nullptr);
-    gimple_asm_set_volatile(statement, true);
-    for (tree operand : outputs)
-        SSA_NAME_DEF_STMT(TREE_VALUE(operand)) = statement;
-    code.add(statement);
 }
 
 } // namespace ear

@@ -5,39 +5,6 @@
 namespace ear
 {
 
-constexpr size_t unit_offset = offsetof(ear_state, unit),
-                 handed_offset = offsetof(ear_state, handed_unit),
-                 log_end_offset = offsetof(ear_state, log_end);
-
-/* "l" is any general register but the stack pointer. */
-static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
-                             bool answers)
-{
-    Assembly assembly;
-    HookValues answer;
-    std::vector<std::string> results, given;
-    if (answers && values.first)
-        results.push_back(assembly.output("=l", answer.first = make_ssa_name(word_type())));
-    if (answers && values.second)
-        results.push_back(assembly.output("=l", answer.second = make_ssa_name(word_type())));
-    for (tree value : {values.first, values.second})
-        if (value)
-            given.push_back(assembly.word_input(value));
-    assembly.call_hook(hook, operand, given, results);
-    assembly.add_to(code);
-    return answer;
-}
-
-void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
-{
-    build_hook(code, hook, operand, values, false);
-}
-
-HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
-{
-    return build_hook(code, hook, operand, values, true);
-}
-
 void add_logging_hook(Code &code, ear_hook hook)
 {
     Assembly assembly;
@@ -59,7 +26,7 @@ tree add_access_hook(Code &code, Operand site, tree place, tree cursor)
                 work = assembly.output("=l", make_ssa_name(word_type())),
                 log_next = assembly.state(offsetof(ear_state, log_next));
     if (REFERENCE_CLASS_P(place))
-        assembly.take_address(assembly.input("m", place), work);
+        take_address(assembly, assembly.input("m", place), work);
     else
         assembly << "mov " + assembly.input("r", place) + "," + work;
     if (cursor)

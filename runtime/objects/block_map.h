@@ -11,9 +11,10 @@
 #include <stddef.h>
 
 #include "runtime/abi.h"
+#include "runtime/machine.h"
 
 #define EAR_SMALL_GRANULE ((size_t)1 << EAR_SMALL_GRANULE_BITS)
-#define EAR_ZONES ((size_t)1 << (47 - EAR_ZONE_BITS))
+#define EAR_ZONES ((size_t)1 << (EAR_ADDRESS_BITS - EAR_ZONE_BITS))
 
 struct ear_large_block {
     _Atomic uintptr_t start;

@@ -17,8 +17,7 @@
 
 #define MAX_RECEIVERS (UINT32_MAX >> EAR_RECEIVER_SHIFT)
 #define MAX_BUILD_ID 32
-/* Thread-local blocks this close below the thread pointer are at the same offset in every thread.
- */
+/* Thread-local blocks this close to the thread pointer are at the same offset in every thread. */
 #define STATIC_TLS_REACH ((ptrdiff_t)1 << 32)
 
 static const char *read_build_id(const struct dl_phdr_info *image, const Elf64_Phdr *notes)
@@ -72,7 +71,8 @@ static struct ear_loaded_module *add_module(const struct dl_phdr_info *image)
     module->bias = image->dlpi_addr;
     module->load_ticks = ear_ticks();
     ptrdiff_t tls_offset = (char *)image->dlpi_tls_data - ear_thread_pointer();
-    module->tls_offset = tls_offset < 0 && tls_offset > -STATIC_TLS_REACH ? tls_offset : 0;
+    ptrdiff_t distance = tls_offset * EAR_TLS_DIRECTION;
+    module->tls_offset = distance > 0 && distance < STATIC_TLS_REACH ? tls_offset : 0;
     read_segments(module, image);
     ear_add_module(module);
     return module;
@@ -160,8 +160,10 @@ static void load_variables(struct ear_variables *variables, const struct ear_mod
         for (const struct ear_global *global = unit->globals;
              global < unit->globals + unit->global_count; global++)
             if (global->is_thread_local == is_thread_local)
-                *next++ = (struct ear_variable){(uintptr_t)global->address + (uintptr_t)offset,
-                                                global->size, name_at(&global->place)};
+                *next++ = (struct ear_variable){
+                    is_thread_local ? (uintptr_t)ear_thread_local_offset(global->address, offset)
+                                    : (uintptr_t)global->address,
+                    global->size, name_at(&global->place)};
     qsort(variables->items, count, sizeof *next, compare_starts);
     variables->count = count;
 }

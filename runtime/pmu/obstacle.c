@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/pmu/obstacle.h"
 
-#include <cpuid.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "runtime/machine.h"
 #include "runtime/pmu/sysfs.h"
-
-#define CPUID_HYPERVISOR (1u << 31)
 
 #define USE_BARE_METAL "run on bare metal, or have the host pass its PMU through"
 #define USE_NEWER_KERNEL "use a newer kernel"
@@ -24,19 +22,12 @@ bool pmu_obstruct(struct pmu_obstacle *obstacle, const char *cure, const char *f
     return false;
 }
 
-static bool is_virtual_machine(void)
-{
-    unsigned a = 0, b = 0, c = 0, d = 0;
-    __cpuid(1, a, b, c, d);
-    return c & CPUID_HYPERVISOR;
-}
-
 bool pmu_explain_absence(struct pmu_obstacle *obstacle)
 {
     if (!pmu_has("software", "type"))
         return pmu_obstruct(obstacle, "mount /sys, and use a kernel with CONFIG_PERF_EVENTS",
                             "%s lists no PMU at all, as in some containers", pmu_sysfs_root());
-    if (is_virtual_machine())
+    if (ear_machine_is_virtual())
         return pmu_obstruct(obstacle, USE_BARE_METAL, "this virtual machine has no PMU");
     return pmu_obstruct(obstacle, USE_NEWER_KERNEL,
                         "the kernel has no driver for this processor's PMU");

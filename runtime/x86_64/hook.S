@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The runtime's side of a hook. plugin/x86_64.cc is the other. */
+/* The runtime's side of a hook. plugin/x86_64/assembly.cc is the other. */
 #include <cet.h>
 
 #define SAVED rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx

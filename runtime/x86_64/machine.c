@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <xmmintrin.h>
 
+#define CPUID_HYPERVISOR (1u << 31)
 #define CPUID_RDTSCP (1u << 27)
 #define CPUID_L2_TLB_TIMES_32 (1u << 14)
 
@@ -54,6 +55,13 @@ struct ear_tlb_shape ear_machine_tlb(unsigned level)
     return shape.entries ? shape : intel_tlb(level);
 }
 
+bool ear_machine_is_virtual(void)
+{
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    __cpuid(1, a, b, c, d);
+    return c & CPUID_HYPERVISOR;
+}
+
 const char *ear_machine_start(void)
 {
     unsigned a = 0, b = 0, c = 0, d = 0;
@@ -61,7 +69,7 @@ const char *ear_machine_start(void)
     if (!(d & CPUID_RDTSCP))
         return "this processor has no RDTSCP instruction";
     __cpuid(1, a, b, c, d);
-    /* hook_x86_64.S saves up to AVX-512, which ends here in the standard layout. */
+    /* hook.S saves up to AVX-512, which ends here in the standard layout. */
     ear_xsave_size = c & bit_OSXSAVE ? 2688 : 0;
     return NULL;
 }
