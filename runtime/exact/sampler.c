@@ -3,7 +3,7 @@
 
 /* Until it has seen this many events, a thread takes them all. */
 #define DENSE_BITS 12
-/* However long the run, doubling it adds at most this many samples to a thread's. */
+/* However long the run, doubling it adds about 2 to this power to a thread's samples. */
 #define MOST_PER_DOUBLING_BITS 18
 
 /* About half the square root. */

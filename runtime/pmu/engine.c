@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The pmu engine: the hardware samples the fast copy. This file is its side of the hooks, which
    leave the general registers only when there are samples to read or a sampler to switch. */
+#include "runtime/pmu/calls.h"
 #include "runtime/pmu/instructions.h"
 #include "runtime/pmu/setup.h"
 #include "runtime/pmu/threads.h"
@@ -8,52 +9,15 @@
 /* After a region this brief the sampler stays on, until the recorder finds the thread idle. */
 #define BRIEF_REGIONS_PER_MS 2
 
-struct call {
-    enum { BEGIN, DRAIN, SWITCH_ON, SWITCH_OFF, END } action;
-    struct ear_thread *owner;
-    const struct ear_selection *selection;
-};
-
-static struct pmu_thread **record_of(struct ear_thread *owner)
+static void make_call(struct pmu_call call)
 {
-    return (struct pmu_thread **)owner->engine_data;
-}
-
-static void run_call(void *argument)
-{
-    const struct call *call = argument;
-    struct pmu_thread **thread = record_of(call->owner);
-    struct pmu_host_state host = pmu_save_host_state();
-    switch (call->action) {
-    case BEGIN:
-        *thread = pmu_thread_begin(call->owner);
-        break;
-    case DRAIN:
-        pmu_thread_drain(*thread);
-        break;
-    case SWITCH_ON:
-        pmu_thread_switch_on(*thread, call->selection);
-        break;
-    case SWITCH_OFF:
-        pmu_thread_switch_off(*thread);
-        break;
-    case END:
-        pmu_thread_end(*thread);
-        *thread = NULL;
-        break;
-    }
-    pmu_restore_host_state(host);
-}
-
-static void make_call(struct call call)
-{
-    ear_call_library(run_call, &call);
+    ear_call_library(pmu_run_call, &call);
 }
 
 static void drain(struct ear_thread *owner)
 {
-    if (pmu_has_samples(*record_of(owner)))
-        make_call((struct call){DRAIN, owner, NULL});
+    if (pmu_has_samples(*pmu_record_of(owner)))
+        make_call((struct pmu_call){PMU_DRAIN, owner, NULL});
 }
 
 /* SPE's packets reach their ring only when it is switched off. */
@@ -67,7 +31,7 @@ static void leave(struct ear_thread *owner, struct pmu_thread *thread)
 {
     if (thread->region &&
         ear_ticks() - thread->entered_ticks > ear_run.ticks_per_ms / BRIEF_REGIONS_PER_MS)
-        make_call((struct call){SWITCH_OFF, owner, NULL});
+        make_call((struct pmu_call){PMU_SWITCH_OFF, owner, NULL});
     atomic_store_explicit(&thread->region, 0, memory_order_release);
 }
 
@@ -78,10 +42,10 @@ static void enter(struct ear_thread *owner, struct pmu_thread *thread,
         atomic_store_explicit(&thread->entered_ticks, ear_ticks(), memory_order_relaxed);
     bool is_same = thread->active && ear_is_same_selection(&thread->active->selection, selection);
     if (!is_same && thread->is_on)
-        make_call((struct call){SWITCH_OFF, owner, NULL});
+        make_call((struct pmu_call){PMU_SWITCH_OFF, owner, NULL});
     thread->region = owner->regions.current->id;
     if (!is_same || !thread->is_on)
-        make_call((struct call){SWITCH_ON, owner, selection});
+        make_call((struct pmu_call){PMU_SWITCH_ON, owner, selection});
 
     for (unsigned slot = 0; thread->poll_units && thread->is_parked && slot < EAR_SLOTS; slot++)
         ear_state()->countdown[slot] = 0;
@@ -90,13 +54,13 @@ static void enter(struct ear_thread *owner, struct pmu_thread *thread,
 
 static void select_region(struct ear_thread *owner, const struct ear_selection *selection)
 {
-    if (!*record_of(owner) && selection)
-        make_call((struct call){BEGIN, owner, NULL});
-    struct pmu_thread *thread = *record_of(owner);
+    if (!*pmu_record_of(owner) && selection)
+        make_call((struct pmu_call){PMU_BEGIN, owner, NULL});
+    struct pmu_thread *thread = *pmu_record_of(owner);
     if (!thread)
         return;
     if (thread->is_on && !may_stay_on(thread))
-        make_call((struct call){SWITCH_OFF, owner, NULL});
+        make_call((struct pmu_call){PMU_SWITCH_OFF, owner, NULL});
     drain(owner);
     if (selection)
         enter(owner, thread, selection);
@@ -109,7 +73,7 @@ static void select_region(struct ear_thread *owner, const struct ear_selection *
 static struct ear_grant grant(struct ear_thread *owner, unsigned slot, int64_t units)
 {
     (void)slot, (void)units;
-    struct pmu_thread *thread = *record_of(owner);
+    struct pmu_thread *thread = *pmu_record_of(owner);
     if (thread && thread->poll_units && thread->is_on) {
         drain(owner);
         return (struct ear_grant){thread->poll_units, 0};
@@ -121,7 +85,7 @@ static struct ear_grant grant(struct ear_thread *owner, unsigned slot, int64_t u
 
 static void begin_epoch(struct ear_thread *owner)
 {
-    struct pmu_thread *thread = *record_of(owner);
+    struct pmu_thread *thread = *pmu_record_of(owner);
     if (!thread)
         return;
     drain(owner);
@@ -131,16 +95,8 @@ static void begin_epoch(struct ear_thread *owner)
 /* Once tracing has stopped this may be a forked child, which has no rings. */
 static void catch_up(struct ear_thread *owner, enum ear_catch_up reason)
 {
-    if (reason == EAR_BEFORE_THREAD_END && ear_is_tracing() && *record_of(owner))
-        make_call((struct call){END, owner, NULL});
-}
-
-static void release(struct ear_thread *owner, uintptr_t start, size_t size)
-{
-    (void)start, (void)size;
-    if (owner && !*record_of(owner))
-        make_call((struct call){BEGIN, owner, NULL});
-    pmu_drain_all(owner ? *record_of(owner) : NULL);
+    if (reason == EAR_BEFORE_THREAD_END && ear_is_tracing() && *pmu_record_of(owner))
+        make_call((struct pmu_call){PMU_END, owner, NULL});
 }
 
 struct ear_engine ear_pmu_engine = {
@@ -155,7 +111,7 @@ struct ear_engine ear_pmu_engine = {
     .grant = grant,
     .catch_up = catch_up,
     .begin_epoch = begin_epoch,
-    .release = release,
+    .release = pmu_release,
     .collect = pmu_collect,
     .write_totals = pmu_write_totals,
 };
