@@ -11,6 +11,7 @@ packages=(
     libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux chromium xz-utils jq
     valgrind qemu-user time clang libclang-rt-dev
+    gfortran gcc-12-source csmith libcsmith-dev ccache lld
     clang-format clang-tidy libomp-dev shellcheck
 )
 lists_updated=false
