@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/accesses.h"
 
+#include "plugin/exclusions.h"
 #include "plugin/machine.h"
 
 #include "internal-fn.h"
@@ -263,6 +264,8 @@ std::vector<Access> find_accesses(gimple *statement)
         add_reference(accesses, gimple_assign_rhs1(statement), 0);
         add_reference(accesses, gimple_assign_lhs(statement), EAR_SITE_STORE);
     }
+    if (!accesses.empty() && is_excluded(statement))
+        return {};
     if (!accesses.empty() && cfun->can_throw_non_call_exceptions)
         for (Access &access : accesses)
             access.site.flags |= EAR_SITE_NO_PROBE;

@@ -1,14 +1,38 @@
-# Built against $(GCC)'s own headers: one plugin serves one compiler.
-PLUGIN_FLAGS = -std=c++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
-    -isystem $(shell $(GCC) -print-file-name=plugin)/include
+# A build of the passes serves only the GCC whose headers it saw, so each version has its own
+# objects and library. eartrace.so, which users name, opens the right one.
+GCC_VERSION := $(shell $(GCC) -dumpfullversion 2>/dev/null)
+GCC_HEADERS := $(shell $(GCC) -print-file-name=plugin)/include
+PLUGIN_FLAGS := -std=c++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
+    -isystem $(GCC_HEADERS)
+PLUGIN_FOLDER := lib/eartrace-$(VERSION)
+PLUGIN_LIBRARY := $(PLUGIN_FOLDER)/gcc-$(GCC_VERSION).so
+PLUGIN_OBJ := $(BUILD)/obj/gcc-$(GCC_VERSION)
+PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc)
+COMPILE_PLUGIN = $(CXX) $(EAR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(PLUGIN_FLAGS) -MMD -MP
 
-$(BUILD)/obj/plugin/%.o: plugin/%.cc
-	@mkdir -p $(@D)
-	$(CXX) $(EAR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(PLUGIN_FLAGS) -MMD -MP -c $< -o $@
+$(GCC_HEADERS)/gcc-plugin.h:
+	$(error GCC=$(GCC) has no plugin headers; run: make deps GCC=$(GCC))
 
-$(BUILD)/lib/eartrace.so: $(call objects,$(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc)) plugin/exports.map
+# Reading GCC's headers would be half of each file's compilation.
+$(PLUGIN_OBJ)/gcc.h.gch: plugin/gcc.h $(GCC_HEADERS)/gcc-plugin.h
 	@mkdir -p $(@D)
-	$(CXX) -shared $(LDFLAGS) -Wl,-soname,eartrace.so -Wl,--version-script=plugin/exports.map \
+	echo '#include "$<"' >$(basename $@)
+	$(COMPILE_PLUGIN) -x c++-header -c $(basename $@) -o $@
+
+$(PLUGIN_OBJ)/%.o: plugin/%.cc $(PLUGIN_OBJ)/gcc.h.gch
+	@mkdir -p $(@D)
+	$(COMPILE_PLUGIN) -include $(PLUGIN_OBJ)/gcc.h -c $< -o $@
+
+$(BUILD)/$(PLUGIN_LIBRARY): $(PLUGIN_SOURCES:plugin/%.cc=$(PLUGIN_OBJ)/%.o) plugin/exports.map
+	@mkdir -p $(@D)
+	$(CXX) -shared $(LDFLAGS) -Wl,--version-script=plugin/exports.map \
 	    -static-libstdc++ -static-libgcc $(filter %.o,$^) -o $@
+
+# It runs inside the compiler, so it is built as the passes are, even when CC is a cross compiler.
+# Its build id follows the passes, since ccache looks only at the file that the option names.
+$(BUILD)/lib/eartrace.so: plugin/loader.c $(BUILD)/$(PLUGIN_LIBRARY)
+	$(CXX) -x c $(EAR_CPPFLAGS) $(CPPFLAGS) $(EAR_CFLAGS) -O2 -fPIC -shared $(LDFLAGS) $< \
+	    -Wl,-soname,eartrace.so,--as-needed -ldl -o $@ \
+	    -Wl,--build-id=0x$$(cat $(BUILD)/$(PLUGIN_FOLDER)/*.so | sha1sum | cut -c 1-40)
 
 all: $(BUILD)/lib/eartrace.so

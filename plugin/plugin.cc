@@ -4,8 +4,10 @@
 
 #include "plugin/access_hooks.h"
 #include "plugin/allocations.h"
+#include "plugin/arguments.h"
 #include "plugin/callees.h"
 #include "plugin/code_table.h"
+#include "plugin/exclusions.h"
 #include "plugin/hand_overs.h"
 #include "plugin/instrument.h"
 #include "plugin/loop_kinds.h"
@@ -17,32 +19,16 @@
 #include "context.h"
 #include "langhooks.h"
 #include "output.h"
-#include "plugin-version.h"
 #include "tree-into-ssa.h"
 #include "tree-pass.h"
 
 #include <dlfcn.h>
-
-int plugin_is_GPL_compatible;
 
 namespace ear
 {
 
 namespace
 {
-
-/* These run before there is a thread state, or have no frame to call a hook from. */
-bool is_excluded(tree function)
-{
-    for (const char *attribute : {"naked", "interrupt", "no_instrument_function"})
-        if (lookup_attribute(attribute, DECL_ATTRIBUTES(function)))
-            return true;
-    ipa_ref *alias;
-    FOR_EACH_ALIAS (cgraph_node::get(function), alias)
-        if (alias->referring->ifunc_resolver)
-            return true;
-    return false;
-}
 
 bool has_any_work(function *fn)
 {
@@ -99,16 +85,13 @@ unsigned late_pass(function *fn)
     return TODO_cleanup_cfg;
 }
 
-/* The runtime lies beside the plugin's real file. */
+/* The runtime lies beside this library's folder. The loader has resolved the path. */
 std::string runtime_path()
 {
     Dl_info self{};
-    dladdr(&plugin_is_GPL_compatible, &self);
-    char *real = lrealpath(self.dli_fname);
-    std::string path =
-        std::string(real, static_cast<size_t>(lbasename(real) - real)) + EAR_RUNTIME_FILE;
-    free(real);
-    return path;
+    dladdr(reinterpret_cast<void *>(&runtime_path), &self);
+    std::string path = self.dli_fname;
+    return path.substr(0, path.rfind('/', path.rfind('/') - 1) + 1) + EAR_RUNTIME_FILE;
 }
 
 void register_all(const char *name)
@@ -140,9 +123,13 @@ void register_all(const char *name)
     });
 }
 
-/* Names and sites cannot follow a function into the link step, so the object is compiled now. */
+/* Names and sites cannot follow a function into the link step, so the object is compiled now.
+   A note, unlike a warning, does not stop a build under -Werror. */
 void turn_off_lto()
 {
+    if (flag_lto)
+        inform(UNKNOWN_LOCATION, "eartrace instruments this file now, so it gets no link-time "
+                                 "optimization; %<-fno-lto%> silences this");
     flag_lto = nullptr;
     flag_generate_lto = 0;
 }
@@ -151,21 +138,16 @@ void turn_off_lto()
 
 } // namespace ear
 
-int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *version)
+int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *)
 {
-    /* The full check would also compare configure options, which relocated compilers rewrite. */
-    if (strcmp(version->basever, gcc_version.basever) != 0) {
-        error("eartrace was built for GCC %s, but this is GCC %s; rebuild it with %<make GCC=...%> "
-              "naming this compiler",
-              gcc_version.basever, version->basever);
+    if (!ear::read_arguments(*plugin_info))
         return 1;
-    }
-    if (plugin_info->argc > 0) {
-        error("eartrace takes no plugin arguments, but was given %qs", plugin_info->argv[0].key);
-        return 1;
-    }
-    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0)
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0) {
+        if (!flag_ltrans)
+            inform(UNKNOWN_LOCATION, "eartrace does not instrument at link time: files that were "
+                                     "compiled without it are not traced");
         return 0;
+    }
 
     static struct plugin_info about {
         EAR_VERSION, "Samples memory accesses; run the program, then earview-tui trace.ear"

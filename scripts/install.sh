@@ -1,11 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# install.sh install|uninstall, with BUILD, GCC, PREFIX and DESTDIR in the environment.
+# install.sh install|uninstall, with BUILD, GCC, PLUGIN_LIBRARY, PREFIX and DESTDIR in the
+# environment.
 # An install lists each file and folder that it creates in a manifest, so an uninstall needs no
 # build tree and leaves alone the folders that were there before.
 set -euo pipefail
 umask 022
-: "${BUILD:?}" "${GCC:?}" "${PREFIX:?}"
+: "${BUILD:?}" "${GCC:?}" "${PLUGIN_LIBRARY:?}" "${PREFIX:?}"
 
 prefix=$(realpath --canonicalize-missing --no-symlinks "${PREFIX/#\~/$HOME}")
 root=${DESTDIR:-}
@@ -36,6 +37,8 @@ place() {
 copy_build() {
     local file mode
     while IFS= read -r file; do
+        # The passes for another compiler may be left from older sources.
+        [[ $file == lib/eartrace-*/* && $file != "$PLUGIN_LIBRARY" ]] && continue
         mode=644
         [[ -x $BUILD/$file ]] && mode=755
         # The loader's cache skips names that do not start with "lib", but files the rest under
@@ -48,9 +51,15 @@ copy_build() {
 
 # Runs even after a failure, so that a partial install can be removed too.
 write_manifest() {
-    ((${#created[@]} == 0)) || printf '%s\n' "${created[@]}" >"$root$manifest"
+    ((${#created[@]} == 0)) || printf '%s\n' "${created[@]}" | awk '!seen[$0]++' >"$root$manifest"
 }
 
+# What an install of this release for another compiler added.
+serves_a_compiler() {
+    [[ $1 == "$prefix/${PLUGIN_LIBRARY%/*}"/* || $1 == */plugin/eartrace.so ]]
+}
+
+# remove_listed TEST: spares the files that pass the test. What remains is in `created`.
 remove_listed() {
     local paths path
     mapfile -t paths < <(tac "$root$manifest")
@@ -58,9 +67,10 @@ remove_listed() {
     for path in "${paths[@]}"; do
         if [[ -d $root$path ]]; then
             rmdir --ignore-fail-on-non-empty "$root$path"
-        else
+        elif ! "$1" "$path"; then
             rm -f "$root$path"
         fi
+        [[ ! -e $root$path && ! -L $root$path ]] || created=("$path" "${created[@]}")
     done
 }
 
@@ -72,7 +82,7 @@ refresh_loader_cache() {
 
 install_all() {
     local usage="$GCC -fopenmp -fplugin=eartrace.so app.c"
-    [[ ! -e $root$manifest ]] || remove_listed
+    [[ ! -e $root$manifest ]] || remove_listed serves_a_compiler
     trap write_manifest EXIT
     make_folder "$prefix/lib"
     copy_build
@@ -91,7 +101,7 @@ uninstall_all() {
         echo "Nothing is installed in $root$prefix."
         return
     fi
-    remove_listed
+    remove_listed false
     refresh_loader_cache
     echo "Removed from $root$prefix."
 }
