@@ -50,7 +50,7 @@ static inline char *ear_thread_pointer(void)
 }
 
 /* Not for hooks. Sets the floating-point modes and flags, and returns what they were. */
-unsigned ear_set_floating_point(unsigned status);
+uint64_t ear_set_floating_point(uint64_t status);
 
 struct ear_tlb_shape {
     uint32_t entries, ways; /* 0: not known */

@@ -145,7 +145,7 @@ static void attach(struct ear_module *module, ptrdiff_t state_offset)
 
 EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
 {
-    unsigned floating_point = ear_set_floating_point(EAR_QUIET_FLOATING_POINT);
+    uint64_t floating_point = ear_set_floating_point(EAR_QUIET_FLOATING_POINT);
     attach(module, state_offset);
     ear_set_floating_point(floating_point);
 }

@@ -11,10 +11,10 @@
 
 uint32_t ear_xsave_size;
 
-unsigned ear_set_floating_point(unsigned status)
+uint64_t ear_set_floating_point(uint64_t status)
 {
     unsigned before = _mm_getcsr();
-    _mm_setcsr(status);
+    _mm_setcsr((unsigned)status);
     return before;
 }
 
