@@ -29,16 +29,19 @@ static inline void *allocate(size_t bytes)
     return block;
 }
 
-/* Bytes that this machine's last-level cache is too small for. */
+/* Bytes that the last-level cache is too small for: this machine's, or one of -DCACHE_MIB=N. */
 static inline size_t beyond_cache(void)
 {
-    char size[32] = "";
+#ifdef CACHE_MIB
+    return 3 * CACHE_MIB * MIB;
+#else
+    char kib[32] = "";
     FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "r");
-    size_t wanted =
-        file && fgets(size, sizeof size, file) ? strtoul(size, NULL, 10) / 1024 * 3 * MIB : 0;
+    size_t wanted = file && fgets(kib, sizeof kib, file) ? strtoul(kib, NULL, 10) / 1024 * 3 : 0;
     if (file)
         fclose(file);
-    return wanted > 128 * MIB ? wanted : 128 * MIB;
+    return (wanted > 128 ? wanted : 128) * MIB;
+#endif
 }
 
 /* The same for the same number, with no pattern between numbers. */

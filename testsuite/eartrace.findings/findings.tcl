@@ -3,6 +3,8 @@
 
 source $top/testsuite/eartrace.viewer/viewer.tcl
 
+set modelled L1=32K/8,L2=1M/16,L3=8M/16,line=64,TLB=64/4,STLB=2048/16,page=4K
+
 # The rows of `earview findings ARGS`.
 proc findings {args} {
     csv_rows [view_text findings --format csv {*}$args]
@@ -10,7 +12,8 @@ proc findings {args} {
 
 # Records a command into trace.ear with that engine and number of threads.
 proc record {engine threads args} {
-    run_traced EAR_ENGINE=$engine OMP_NUM_THREADS=$threads OMP_WAIT_POLICY=passive {*}$args
+    run_traced EAR_ENGINE=$engine OMP_NUM_THREADS=$threads OMP_WAIT_POLICY=passive \
+        {*}[expr {$engine eq "exact" ? "EAR_CACHE=$::modelled" : ""}] {*}$args
 }
 
 # Checks that there is a finding of that kind, whose columns match the patterns.

@@ -150,9 +150,9 @@ static double aligned_rows(void)
 
 static double triad(void)
 {
-    size_t count = beyond_cache() / sizeof(double) / 2;
+    size_t count = beyond_cache() / sizeof(double) / 3;
     double *a = filled(count), *b = filled(count), *c = filled(count);
-    for (int round = 0; round < 30; round++) {
+    for (int round = 0; round < 12; round++) {
 #pragma omp parallel for
         for (size_t index = 0; index < count; index++)
             a[index] = b[index] + 3 * c[index];

@@ -103,7 +103,7 @@ static double stream_in_cache(void)
 
 static double stream_with_arithmetic(void)
 {
-    size_t count = beyond_cache() / sizeof(double);
+    size_t count = 96 * MIB / sizeof(double);
     double *values = filled(count), sum = 0;
     for (int round = 0; round < 3; round++) {
 #pragma omp parallel for reduction(+ : sum)
@@ -131,6 +131,21 @@ static double all_fields(void)
         keep_accesses();
     }
     return bodies[1].x;
+}
+
+/* Its vectors straddle lines, and each row ends in scalar code. */
+static double stencil(void)
+{
+    enum { SIDE = 500 };
+    double *from = filled(SIDE * SIDE), *to = filled(SIDE * SIDE);
+#pragma omp parallel
+    for (int round = 0; round < REPEATS(600); round++) {
+#pragma omp for nowait
+        for (int row = 1; row < SIDE - 1; row++)
+            for (int at = row * SIDE + 1; at < (row + 1) * SIDE - 1; at++)
+                to[at] = from[at - SIDE] + from[at - 1] + from[at + 1] + from[at + SIDE];
+    }
+    return to[SIDE + 1];
 }
 
 static double tiled_transpose(void)
@@ -185,13 +200,28 @@ static double growing_teams(void)
     return sum;
 }
 
+static double touched_by_team(void)
+{
+    size_t count = 64 * MIB / sizeof(double);
+    double *sums = calloc(count, sizeof *sums);
+    if (!sums)
+        return 0;
+#pragma omp parallel for
+    for (size_t index = 0; index < count; index++)
+        sums[index] += (double)index;
+    keep_accesses();
+    double last = sums[count - 1];
+    free(sums);
+    return last;
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
         CASE(padded_counters),  CASE(read_only_sharing), CASE(turns_across_barrier),
         CASE(turns_under_lock), CASE(chunk_edge),        CASE(reduction),
         CASE(small_hot_table),  CASE(stream_in_cache),   CASE(stream_with_arithmetic),
-        CASE(all_fields),       CASE(tiled_transpose),   CASE(dynamic_schedule),
-        CASE(growing_teams)};
+        CASE(all_fields),       CASE(stencil),           CASE(tiled_transpose),
+        CASE(dynamic_schedule), CASE(growing_teams),     CASE(touched_by_team)};
     return run_case(cases, sizeof cases / sizeof *cases, argc, argv);
 }

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* bandwidth: a region streams more data than the last-level cache holds, about as fast as memory
    delivers it. Prefetching hides the latency, so this goes by traffic alone. */
+#include <math.h>
+
 #include "viewer/findings/detector.h"
 
 /* Of a region's time, the share that its traffic must account for. */
-#define BOUND_SHARE 0.4
+#define BOUND_SHARE 0.5
 #define BEYOND_CACHE 1.25
 #define WIDEST_STRIDE (4 * LINE)
 #define LISTED_OBJECTS 4
@@ -31,28 +33,6 @@ static int in_survey_order(const void *left, const void *right)
     return COMPARE(*(const struct visit *const *)left, *(const struct visit *const *)right);
 }
 
-/* Of the bytes that enter L1, the share that is new to all the caches. Code that works on a block
-   at a time loads as much as a plain sweep does, but gets less far between two bursts. */
-static double fresh_share(const visit_list *visits, double entering)
-{
-    number_list advances = {0};
-    const uint64_t zero = (uint64_t)1 << 63;
-    for (size_t index = 1, start = 0; index < visits->count; index++) {
-        const struct visit *visit = visits->items[index], *before = visits->items[start];
-        if (visit->burst == before->burst)
-            continue;
-        if (visit->thread == before->thread)
-            LIST_ADD(advances, zero + visit->address - before->address);
-        start = index;
-    }
-    numbers_sort(&advances);
-    uint64_t median = advances.count ? numbers_quantile(&advances, 0.5) : zero;
-    double advance = (double)(median > zero ? median - zero : zero - median);
-    double fresh = advance * (double)advances.count;
-    free(advances.items);
-    return MIN(fresh / MAX(entering, 1), 1);
-}
-
 static double bytes_entering(const struct survey *survey, const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
@@ -61,12 +41,57 @@ static double bytes_entering(const struct survey *survey, const struct stream *s
     return MIN(MAX(pattern->size, (double)pattern->stride), LINE);
 }
 
+/* From one burst of a thread to its next. */
+struct leg {
+    double bytes; /* that entered L1 */
+    double pace;  /* how far the address moved, either way, for each of them */
+};
+
+static int by_pace(const void *left, const void *right)
+{
+    return COMPARE(((const struct leg *)left)->pace, ((const struct leg *)right)->pace);
+}
+
+/* Of the bytes that enter L1, the share that is new to all the caches. Code that works on a block
+   at a time loads as much as a plain sweep does, but gets less far between two bursts. The median
+   leaves out the jumps back to the start. */
+static double fresh_share(const struct survey *survey, const visit_list *visits)
+{
+    LIST(struct leg) legs = {0};
+    const struct visit *before = NULL;
+    double all = 0, earlier = 0;
+    for (size_t first = 0, end = 0; first < visits->count; first = end) {
+        const struct visit *start = visits->items[first];
+        double bytes = 0;
+        for (; end < visits->count && visits->items[end]->burst == start->burst; end++)
+            bytes += visits->items[end]->weight *
+                     bytes_entering(survey, &survey->streams.items[visits->items[end]->stream]);
+        if (before && before->thread == start->thread) {
+            double between = MAX((earlier + bytes) / 2, 1);
+            LIST_ADD(legs,
+                     (struct leg){between,
+                                  (double)(int64_t)(start->address - before->address) / between});
+            all += between;
+        }
+        before = start;
+        earlier = bytes;
+    }
+    LIST_SORT(legs, by_pace);
+    double pace = 0, passed = 0;
+    for (size_t index = 0; index < legs.count && passed < all / 2; index++) {
+        pace = legs.items[index].pace;
+        passed += legs.items[index].bytes;
+    }
+    free(legs.items);
+    return MIN(fabs(pace), 1);
+}
+
 static struct flow flow_of(const struct survey *survey, struct streams object,
                            const struct phase *phase)
 {
     struct flow flow = {0};
     visit_list visits = {0};
-    double entering = 0, sampled = 0, stored = 0, missed = 0;
+    double entering = 0, stored = 0, missed = 0;
     FOR_EACH_IN (stream, object) {
         if (!is_streaming(stream, phase))
             continue;
@@ -77,14 +102,12 @@ static struct flow flow_of(const struct survey *survey, struct streams object,
         missed +=
             (lines_from(stream, TIER_MEMORY, true) + lines_from(stream, TIER_MEMORY, false)) * LINE;
         stored += stream->totals.stores * each;
-        for (size_t index = 0; index < stream->visit_count; index++) {
+        for (size_t index = 0; index < stream->visit_count; index++)
             LIST_ADD(visits, stream->visits[index]);
-            sampled += stream->visits[index]->weight * each;
-        }
     }
     LIST_SORT(visits, in_survey_order);
     flow.footprint = footprint_of(visits.items, visits.count, survey->machine.geometry.page);
-    double read = survey->is_modelled ? missed : entering * fresh_share(&visits, sampled);
+    double read = survey->is_modelled ? missed : entering * fresh_share(survey, &visits);
     flow.traffic = read + MIN(stored, read);
     free(visits.items);
     return flow;

@@ -45,7 +45,9 @@ static void study_burst(const struct machine *machine, struct visit *visits, siz
         for (size_t other = 0; other < line_count && line_count > ways; other++)
             in_set += lines[other] == lines[line_of[index]];
         visits[index].is_crowded = in_set > ways;
-        visits[index].line_use = (uint8_t)__builtin_popcountll(bytes[line_of[index]]);
+        /* An unaligned vector goes on in the next line. */
+        unsigned used = (unsigned)__builtin_popcountll(bytes[line_of[index]]);
+        visits[index].line_use = (uint8_t)MAX(used, MIN(visits[index].size, LINE));
     }
 }
 

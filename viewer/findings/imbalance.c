@@ -119,7 +119,10 @@ static void examine(struct findings *findings, const struct survey *survey,
     struct division declared = {0}, all = {0};
     bool has_dynamic = false;
     FOR_EACH_STREAM (stream, survey) {
-        if (stream->phase != phase)
+        /* A thread that spins on a flag makes many accesses for having too little to do. */
+        if (stream->phase != phase ||
+            (stream_has_flag(stream, EAR_SITE_VOLATILE | EAR_SITE_ATOMIC) &&
+             !stream_has_flag(stream, EAR_SITE_STORE)))
             continue;
         enum schedule schedule = stream->loops.shared.schedule;
         has_dynamic |= schedule == SCHEDULE_DYNAMIC;

@@ -107,7 +107,7 @@ static void classify_by_steps(struct pattern *pattern, const struct survey *surv
         pattern->stride = steps.commonest;
         pattern->run = run_of(&steps);
     }
-    if (pattern->stride >= LINE && (double)pattern->stride > pattern->size)
+    if (pattern->stride >= LINE && (double)pattern->stride >= 1.5 * pattern->size)
         pattern->motion = MOTION_STRIDED;
     else if (own.far >= SCATTERED)
         pattern->motion = MOTION_SCATTERED;

@@ -59,7 +59,7 @@ static const struct visit *earliest_visit(struct streams object)
 }
 
 /* A loop that fills a large array is sure to be sampled. So if every team was recorded and none
-   wrote the array before it was read, serial code did. */
+   wrote the array, serial code did. One that a team reads first and then writes may be calloc's. */
 static struct origin sampled_origin(const struct survey *survey, struct streams object,
                                     double footprint)
 {
@@ -71,9 +71,13 @@ static struct origin sampled_origin(const struct survey *survey, struct streams 
     if (earliest->is_store)
         return (struct origin){first->parts.count == 1 && first->pattern.reach >= footprint / 2,
                                toucher(&first->place)};
-    return (struct origin){trace_is(survey->trace, "regions", "parallel") ||
-                               trace_is(survey->trace, "regions", "all"),
-                           NULL};
+    uint64_t memory = first->place.object->memory;
+    bool is_serial = (memory == EAR_MEMORY_HEAP || memory == EAR_MEMORY_GLOBAL) &&
+                     (trace_is(survey->trace, "regions", "parallel") ||
+                      trace_is(survey->trace, "regions", "all"));
+    FOR_EACH_IN (stream, object)
+        is_serial &= stream->totals.stores <= 0;
+    return (struct origin){is_serial, NULL};
 }
 
 /* Where the sampled pages lie, against the cores that used them. */

@@ -18,11 +18,7 @@ static bool walks_over_structs(const struct stream *stream)
 static double strided_cost(const struct survey *survey, const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
-    const struct source_loop *loop = &stream->loops.inner;
-    /* A schedule that deals out single elements makes a stride that the source does not have. */
-    bool is_dealt = loop->schedule != SCHEDULE_SERIAL && loop->step_kind == STEP_CONSTANT &&
-                    loop->step < LINE && loop->step > 0;
-    if ((pattern->stride && pattern->run < SHORTEST_COLUMN) || is_dealt || stream->is_chased ||
+    if ((pattern->stride && pattern->run < SHORTEST_COLUMN) || stream->is_chased ||
         walks_over_structs(stream) ||
         pattern->page_reach < 4 * cache_size(&survey->machine, TIER_L1) ||
         !wastes_lines(survey, stream))

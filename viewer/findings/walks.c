@@ -21,6 +21,10 @@ bool may_be_tiled(const struct survey *survey, const struct stream *stream)
 bool wastes_lines(const struct survey *survey, const struct stream *stream)
 {
     const struct pattern *pattern = &stream->pattern;
+    /* Unrolling, or a schedule that deals out elements, makes strides that the source has not. */
+    const struct source_loop *loop = &stream->loops.inner;
+    if (loop->step_kind == STEP_CONSTANT && loop->step > 0 && loop->step < LINE)
+        return false;
     return pattern->motion == MOTION_STRIDED && pattern->line_use <= LINE / 2.0 &&
            !stream->is_interleaved && !may_be_tiled(survey, stream) && !leads_rows(survey, stream);
 }
