@@ -96,6 +96,27 @@ static double linked_list(void)
     return sum;
 }
 
+/* The look-ups are twice as many, but overlap. */
+static double chain_and_lookups(void)
+{
+    enum { COUNT = 1 << 24, STEPS = 500000 };
+    uint32_t *chain = allocate(COUNT * sizeof *chain), *table = allocate(COUNT * sizeof *table);
+#pragma omp parallel for
+    for (uint32_t index = 0; index < COUNT; index++)
+        chain[index] = table[index] = (index * 1664525 + 1013904223) % COUNT;
+    double sum = 0;
+#pragma omp parallel reduction(+ : sum)
+    {
+        uint32_t at = (uint32_t)omp_get_thread_num();
+        for (int step = 0; step < STEPS; step++)
+            at = chain[at];
+        sum += at;
+        for (uint64_t step = 0; step < 2 * STEPS; step++)
+            sum += table[scramble(step + at) % COUNT];
+    }
+    return sum;
+}
+
 static __attribute__((noinline)) double transpose_of(size_t side, const double *from, double *to)
 {
 #pragma omp parallel for
@@ -178,8 +199,9 @@ static double divided_by_hand(void)
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        CASE(two_fields),        CASE(plain_slots),    CASE(cleared_slots), CASE(dealt_elements),
-        CASE(one_counter),       CASE(wide_histogram), CASE(linked_list),   CASE(transpose),
-        CASE(vectorized_fields), CASE(aligned_rows),   CASE(triad),         CASE(divided_by_hand)};
+        CASE(two_fields),     CASE(plain_slots),       CASE(cleared_slots), CASE(dealt_elements),
+        CASE(one_counter),    CASE(wide_histogram),    CASE(linked_list),   CASE(chain_and_lookups),
+        CASE(transpose),      CASE(vectorized_fields), CASE(aligned_rows),  CASE(triad),
+        CASE(divided_by_hand)};
     return run_case(cases, sizeof cases / sizeof *cases, argc, argv);
 }

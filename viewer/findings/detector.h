@@ -26,6 +26,9 @@ void detect_bandwidth(struct findings *findings, struct survey *survey);
 void detect_first_touch(struct findings *findings, struct survey *survey);
 void detect_imbalance(struct findings *findings, struct survey *survey);
 
+/* The part of a stream's cost that huge pages would save. The other findings leave it out. */
+double tlb_cost(const struct survey *survey, const struct stream *stream);
+
 /* Streams with one fault between them. Start with zeros. */
 struct suspects {
     struct stream *leader; /* the costliest */

@@ -9,7 +9,7 @@ static double scattered_cost(const struct survey *survey, const struct stream *s
         pattern->reach < 1.5 * cache_size(&survey->machine, TIER_L2) ||
         stream_latency(survey, stream) < SLOW_NS)
         return 0;
-    return stream_wait(survey, stream);
+    return stream_wait(survey, stream) - tlb_cost(survey, stream);
 }
 
 static void describe_scattered(struct finding *finding, const struct survey *survey,

@@ -23,7 +23,8 @@ static double strided_cost(const struct survey *survey, const struct stream *str
         pattern->page_reach < 4 * cache_size(&survey->machine, TIER_L1) ||
         !wastes_lines(survey, stream))
         return 0;
-    return walk_cost(survey, stream);
+    double cost = MIN(walk_cost(survey, stream), MOST_SAVED * stream->phase->work);
+    return MAX(cost - tlb_cost(survey, stream), cost / 2);
 }
 
 static bool outer_loop_is_dense(const struct stream *stream)
@@ -81,9 +82,10 @@ static void describe_strided(struct finding *finding, const struct survey *surve
                                 pattern->line_use, LINE)
                     : xstrdup("");
     finding->title = xasprintf("Strided %s of %s", kind_of_access(stream), data_name(stream));
-    finding->evidence = xasprintf("`%s` steps by %s through %s%s.%s", stream->expression,
-                                  pattern->stride ? SIZE_TEXT(pattern->stride) : "whole rows",
-                                  BYTES_TEXT(pattern->page_reach), use, latency);
+    finding->evidence =
+        xasprintf("`%s` steps by %s through %s%s.%s", stream->expression,
+                  pattern->stride ? SIZE_TEXT(pattern->stride) : "whole rows",
+                  BYTES_TEXT(MAX(pattern->reach, pattern->page_reach)), use, latency);
     finding->advice = advise_on_stride(survey, stream);
     add_figure(finding, "stride",
                integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN));

@@ -67,7 +67,7 @@ static double possible_tlb_cost(const struct survey *survey, const struct stream
     return stream_wait(survey, stream) * MIN(share * PAGE_WALK_NS / latency, 0.5);
 }
 
-static double tlb_cost(const struct survey *survey, const struct stream *stream)
+double tlb_cost(const struct survey *survey, const struct stream *stream)
 {
     double cost = possible_tlb_cost(survey, stream);
     if (cost <= 0)
