@@ -31,6 +31,11 @@
 #include "tree-cfg.h"
 #include "tree-eh.h"
 #include "attribs.h"
+#include "bversion.h"
+
+#if BUILDING_GCC_MAJOR < 12
+#include "plugin/gcc_11.h"
+#endif
 
 #include "runtime/abi.h"
 
