@@ -24,7 +24,8 @@ REORDER_OBJECTS := $(call objects,$(wildcard examples/spmv/reorder/*.c))
 $(REORDER_OBJECTS): PART_FLAGS := -fopenmp
 
 all: $(BUILD)/bin/ear-reorder
-$(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) $(call objects,viewer/support/text.c)
+$(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) \
+    $(call objects,viewer/support/text.c viewer/support/output_file.c)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -liberty -lm -o $@
 

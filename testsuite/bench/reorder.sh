@@ -25,6 +25,7 @@ for shape in ${SHAPES:-grid shuffled hubs random}; do
         "$work/make-matrix" "$shape" "$entries" >"$matrix"
         measure load "$work/spmv" -n 1 "$matrix"
         for method in partition windows; do
+            rm -f "$work/out.mtx"
             measure "$method" "$BUILD/bin/ear-reorder" -m "$method" "$matrix" -o "$work/out.mtx"
         done
     done

@@ -6,7 +6,6 @@
 #include "viewer/report/command.h"
 #include "viewer/report/report.h"
 #include "viewer/support/output_file.h"
-#include "viewer/support/text.h"
 
 static void write_form(struct trace *trace, const struct options *options,
                        const struct selection *selection, FILE *out)
@@ -25,12 +24,8 @@ static char *write_output(struct trace *trace, const struct options *options,
     if (trace->summarized && (options->form != EXPORT_CALLGRIND ||
                               selection_columns(selection) & ~(SUM_KEYS | COLUMN(FLAGS))))
         return xstrdup(SUMMARY_ONLY_MESSAGE);
-    if (!options->output || text_equal(options->output, "-")) {
-        write_form(trace, options, selection, stdout);
-        return NULL;
-    }
     struct output_file output;
-    char *error = output_file_open(&output, options->output);
+    char *error = output_file_open(&output, options->output ? options->output : "-");
     if (error)
         return error;
     write_form(trace, options, selection, output.stream);

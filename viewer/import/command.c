@@ -40,14 +40,13 @@ static char *write_trace(const char *output_path, const char *path, const void *
 
 static char *import_file(const char *output_path, const char *path, int file)
 {
-    struct stat status, existing;
+    struct stat status;
     if (file < 0 || fstat(file, &status) != 0)
         return xasprintf("%s: %s", path, strerror(errno));
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return xasprintf("%s: not a perf.data file: it is %s", path,
                          S_ISREG(status.st_mode) ? "empty" : "a folder, a pipe or a device");
-    if (stat(output_path, &existing) == 0 && existing.st_dev == status.st_dev &&
-        existing.st_ino == status.st_ino)
+    if (is_same_file(output_path, path))
         return xasprintf("%s is the file to be imported; give -o another name", output_path);
 
     size_t size = (size_t)status.st_size;

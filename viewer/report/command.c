@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <locale.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "viewer/support/output_file.h"
 #include "viewer/support/text.h"
 
 /* Takes over `message`, which may quote a path or an argument. */
@@ -15,13 +15,6 @@ static void complain(char *message)
     text_sanitize(message, false);
     warnx("%s", message);
     free(message);
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static char *run_on_trace(const struct command *command, struct options *options)
