@@ -106,5 +106,9 @@ const struct ear_engine *ear_choose_engine(const struct ear_module *module)
             engine = first_to_give(left & -left);
     if (!engine)
         refuse(events);
+    else if (ear_settings.cache && engine != &ear_exact_engine)
+        ear_say("EAR_CACHE is ignored: the %s engine measures this machine; EAR_ENGINE=exact "
+                "models another",
+                engine->name);
     return engine;
 }

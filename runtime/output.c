@@ -116,8 +116,12 @@ static void keep(int opened)
 /* Fails with EBUSY if a live process is writing a file of this name. */
 static int create(void)
 {
+    /* A link, such as /dev/stdout, stays where it is; the file behind it is the older one. */
+    struct stat status;
+    if (lstat(name, &status) == 0 && S_ISLNK(status.st_mode) && stat(name, &status) == 0 &&
+        S_ISREG(status.st_mode) && realpath(name, absolute_path))
+        memcpy(name, absolute_path, sizeof name);
     for (int attempt = 0; attempt < CREATE_ATTEMPTS; attempt++) {
-        struct stat status;
         if (stat(name, &status) == 0 && !S_ISREG(status.st_mode))
             return open(name, O_WRONLY | O_CLOEXEC | O_NONBLOCK);
         int created = open(name, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL | O_APPEND, 0600);

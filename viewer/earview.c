@@ -23,6 +23,11 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_TROUBLE;
     }
+    if (argc == 3 && text_equal(argv[1], "help")) {
+        static char option[] = "--help";
+        argv[1] = argv[2];
+        argv[2] = option;
+    }
     const char *name = argv[1];
     for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
         if (text_equal(name, commands[index]->name))

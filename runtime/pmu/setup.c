@@ -96,6 +96,10 @@ bool pmu_start(void)
     if (ear_pmu_engine.columns & EAR_COLUMN_BIT(EAR_COLUMN_LATENCY))
         ear_pmu_engine.latency_unit = "cycles";
     ear_define_info("pmu_events", names);
+    /* Only a data source tells a named event's loads from its stores. */
+    if (ear_settings.selection.event == EAR_EVENT_NAMED &&
+        !(ear_pmu_engine.columns & EAR_COLUMN_BIT(EAR_COLUMN_LEVEL)))
+        ear_define_info("access_kinds", "unknown");
     /* A module that is loaded later may have regions without a clause. */
     if (ear_settings.selection.event == EAR_UNSET)
         pmu_find_obstacle(EAR_EVENT_DATA, false);

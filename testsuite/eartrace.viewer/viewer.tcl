@@ -18,6 +18,10 @@ proc view_text {args} {
     dict get [view {*}$args] out
 }
 
+proc wide_text {args} {
+    dict get [run_in $::folder COLUMNS=999 $::earview {*}$args] out
+}
+
 # The given columns of a report, as a list of rows.
 proc table {columns args} {
     lmap row [report_rows $::folder {*}$args] {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/chart/weight.h"
 
+#include "viewer/query/facts.h"
+
 #define FEWEST_TIMED 0.25
 
 static bool is_known(const struct result *result, enum column measure)
@@ -60,7 +62,7 @@ const char *measure_name(const struct trace *trace, enum column measure)
         [MEASURE_L1_MISSES] = "L1 misses",       [MEASURE_L2_MISSES] = "L2 misses",
         [MEASURE_LLC_MISSES] = "LLC misses",     [MEASURE_TLB_MISSES] = "TLB misses",
         [MEASURE_LINE_USE] = "line use"};
-    if (measure == MEASURE_ACCESSES && trace_is(trace, "event", "faults"))
-        return "page faults";
+    if (measure == MEASURE_ACCESSES)
+        return weight_name(trace);
     return names[measure] ? names[measure] : column_definitions[measure].name;
 }

@@ -85,6 +85,20 @@ static void add_headings(struct table *table)
     }
 }
 
+static void name_spare_columns(struct table *table, const struct options *options)
+{
+    struct printer *printer = &table->printer;
+    printer_can_spare(printer, column_definitions[DETAIL_SIZE].name);
+    if (!query_has_key(&options->query, KEY_FUNCTION))
+        printer_can_spare(printer, column_definitions[KEY_FUNCTION].name);
+    if (options->measure_count || gate_is_set(options))
+        return;
+    size_t each = (printer->record.count - table->key_count) / table->measure_count;
+    for (size_t index = table->measure_count - 1; index > 0; index--)
+        printer_can_spare_run(printer, printer->record.items[table->key_count + index * each].name,
+                              each);
+}
+
 static void add_changes(struct table *table, struct row_pair pair)
 {
     struct printer *printer = &table->printer;
@@ -130,6 +144,7 @@ static void print_table(struct comparison *comparison, const struct options *opt
     add_headings(&table);
     bool text = options->format == FORMAT_TEXT;
     if (text && comparison->pairs.count > 0) {
+        name_spare_columns(&table, options);
         for (size_t index = 0; index < table.key_count; index++)
             printer_add(&table.printer, text_value(index ? "" : "[total]"));
         add_changes(&table, comparison_totals(comparison));

@@ -76,8 +76,10 @@ static bool count_readers(struct pass *pass, struct trace *trace, const struct s
 void result_sample_conflicts(struct result *result, struct trace *trace,
                              const struct selection *selection)
 {
+    bool samples_reads = !catalog_setting(&trace->catalog, "event") ||
+                         trace_is(trace, "event", "data") || trace_is(trace, "event", "loads");
     if (result->totals.known & COLUMN(CONFLICTS) || trace_is(trace, "access_kinds", "unknown") ||
-        trace_is(trace, "event", "stores"))
+        !samples_reads)
         return;
     uint64_t size = result->line_size;
     struct pass pass = {.line_size = size && (size & (size - 1)) == 0 ? size : USUAL_LINE_SIZE,

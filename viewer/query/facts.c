@@ -31,6 +31,15 @@ static const struct standard_setting {
     {"version", VALUE_TEXT, NULL},
 };
 
+/* Listed only where the trace has them. */
+static const struct standard_setting other_numbers[] = {
+    {"counted_events", VALUE_COUNT, "measured"}, {"counted_loads", VALUE_COUNT, "measured"},
+    {"counted_stores", VALUE_COUNT, "measured"}, {"sampled_events", VALUE_COUNT, "estimated"},
+    {"throttled", VALUE_COUNT, "times"},         {"unscheduled_ns", VALUE_NANOSECONDS, "measured"},
+    {"failed_samplers", VALUE_COUNT, NULL},      {"first_sample_ns", VALUE_ID, NULL},
+    {"last_level_ranks", VALUE_COUNT, NULL},
+};
+
 static struct fact standard_fact(const struct catalog *catalog,
                                  const struct standard_setting *setting)
 {
@@ -39,6 +48,14 @@ static struct fact standard_fact(const struct catalog *catalog,
         return (struct fact){setting->name, text_value(catalog_setting(catalog, setting->name)),
                              NULL};
     return (struct fact){setting->name, integer_value(setting->kind, number), setting->note};
+}
+
+static struct fact other_fact(const struct catalog *catalog, const struct setting *setting)
+{
+    for (size_t index = 0; index < ARRAY_SIZE(other_numbers); index++)
+        if (text_equal(other_numbers[index].name, setting->name))
+            return standard_fact(catalog, &other_numbers[index]);
+    return (struct fact){setting->name, text_value(setting->text), NULL};
 }
 
 static bool is_among(const struct fact *facts, size_t count, const char *name)
@@ -70,7 +87,7 @@ fact_list run_facts(const struct trace *trace)
     for (size_t index = 0; index < catalog->settings.entries.count; index++) {
         const struct setting *setting = catalog->settings.entries.items[index];
         if (!is_among(facts.items, standard_count, setting->name))
-            LIST_ADD(facts, (struct fact){setting->name, text_value(setting->text), NULL});
+            LIST_ADD(facts, other_fact(catalog, setting));
     }
     return facts;
 }
@@ -98,4 +115,14 @@ const char *latency_unit(const struct trace *trace)
 {
     const char *unit = catalog_setting(&trace->catalog, "latency_unit");
     return unit ? unit : "unknown units";
+}
+
+const char *weight_name(const struct trace *trace)
+{
+    static const char *const known[] = {"data", "loads", "stores", "dtlb", "icache", "itlb"};
+    const char *event = catalog_setting(&trace->catalog, "event");
+    for (size_t index = 0; index < ARRAY_SIZE(known); index++)
+        if (!event || text_equal(event, known[index]))
+            return "accesses";
+    return text_equal(event, "faults") ? "page faults" : "events";
 }

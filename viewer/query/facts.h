@@ -24,4 +24,7 @@ struct value unseen_share(const struct trace *trace);
 /* Never NULL. */
 const char *latency_unit(const struct trace *trace);
 
+/* What people should call the column `accesses`: under some events it counts other things. */
+const char *weight_name(const struct trace *trace);
+
 #endif

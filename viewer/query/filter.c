@@ -19,7 +19,7 @@ const struct filter_definition filter_definitions[FILTER_COUNT] = {
     [FILTER_THREAD] = {"thread", "N", "threads, such as 0 or 0,4-7"},
     [FILTER_CORE] = {"core", "N", "cores, such as 0 or 0,4-7"},
     [FILTER_RANK] = {"rank", "N", "MPI ranks, such as 0 or 0,4-7"},
-    [FILTER_ADDRESS] = {"address", "LO:HI", "addresses from LO to just below HI"},
+    [FILTER_ADDRESS] = {"address", "LO:HI", "addresses from LO to just below HI; hex needs 0x"},
     [FILTER_TIME] = {"time", "LO:HI", "seconds into the run, or 20ms:30ms"},
     [FILTER_MIN_LATENCY] = {"min-latency", "N", "samples with a latency of N or more"},
     [FILTER_LOADS] = {"loads", NULL, "loads only"},
@@ -216,7 +216,7 @@ static char *add_alternatives(range_list *ranges, struct trace *trace, enum filt
     error = NULL;
     char *copy = xstrdup(text);
     for (char *rest = copy; rest && !error;)
-        error = add_alternative(ranges, trace, kind, strsep(&rest, ","));
+        error = add_alternative(ranges, trace, kind, text_next_item(&rest, ","));
     free(copy);
     return error;
 }
@@ -234,6 +234,9 @@ static char *compile_one(struct selection *selection, struct trace *trace, enum 
         /* Dropping just the negative readings would bias every mean. */
         if (text_equal(text, "0"))
             return NULL;
+        if (catalog_setting(&trace->catalog, "engine") &&
+            !catalog_setting(&trace->catalog, "latency_unit"))
+            return xstrdup("this trace has no latencies");
         selection_require_flag(selection, EAR_SAMPLE_UNTIMED, false);
     }
     range_list ranges = {0};

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "viewer/support/text.h"
 
@@ -22,7 +23,7 @@ char *parse_choice(int *choice, const char *kind, const char *choices, const cha
     *choice = 0;
     for (const char *word = choices; *word; ++*choice) {
         size_t length = strcspn(word, " ");
-        if (length == strlen(text) && memcmp(word, text, length) == 0)
+        if (length == strlen(text) && strncasecmp(word, text, length) == 0)
             return NULL;
         word += length + (word[length] == ' ');
     }
@@ -41,21 +42,11 @@ char *parse_column(enum column *column, const char *kind, enum column first, enu
     return error;
 }
 
-/* The next item of a list, without the spaces that people type around it. */
-static char *next_item(char **list, const char *separator)
-{
-    char *item = strsep(list, separator);
-    item += strspn(item, " ");
-    for (size_t length = strlen(item); length > 0 && item[length - 1] == ' ';)
-        item[--length] = '\0';
-    return item;
-}
-
 char *parse_columns(enum column *columns, size_t *count, bool keys, char *list)
 {
     while (list) {
         enum column column = 0;
-        const char *name = next_item(&list, ",");
+        const char *name = text_next_item(&list, ",");
         char *error = keys ? parse_column(&column, "key", 0, KEY_COUNT, name)
                            : parse_column(&column, "measure", FIRST_MEASURE, COLUMN_COUNT, name);
         if (error)
@@ -76,7 +67,7 @@ char *parse_buckets(struct buckets *buckets, char *list)
         return NULL;
     while (list) {
         uint64_t bound = 0;
-        const char *text = next_item(&list, ",");
+        const char *text = text_next_item(&list, ",");
         if (!parse_number(text, &bound) || bound >= INT32_MAX || buckets->count == MOST_BOUNDS ||
             (buckets->count > 0 && bound <= buckets->bounds[buckets->count - 1]))
             return xasprintf("bad bucket '%s': expected up to %d rising latencies, such as 7,14,64",
@@ -99,9 +90,9 @@ static bool parse_percent(const char *text, double *percent)
 char *parse_cutoff(struct cutoff *cutoff, char *list)
 {
     *cutoff = (struct cutoff){.cumulative = 100};
-    if (parse_percent(next_item(&list, ","), &cutoff->least) &&
-        (!list || parse_percent(next_item(&list, ","), &cutoff->cumulative)) &&
-        (!list || parse_number(next_item(&list, ","), &cutoff->rows)) && !list)
+    if (parse_percent(text_next_item(&list, ","), &cutoff->least) &&
+        (!list || parse_percent(text_next_item(&list, ","), &cutoff->cumulative)) &&
+        (!list || parse_number(text_next_item(&list, ","), &cutoff->rows)) && !list)
         return NULL;
     return xstrdup("--cutoff takes a least share, a cumulative share and a number of rows, such as "
                    "0.1,100,5; the last two can be left out");
@@ -110,8 +101,8 @@ char *parse_cutoff(struct cutoff *cutoff, char *list)
 char *parse_limits(double limits[COLUMN_COUNT], char *list)
 {
     while (list) {
-        char *limit = next_item(&list, ",");
-        const char *name = next_item(&limit, "=");
+        char *limit = text_next_item(&list, ",");
+        const char *name = text_next_item(&limit, "=");
         if (!limit)
             return xasprintf("--fail-above takes COLUMN=N%%, such as l1_misses=5%%, not '%s'",
                              name);

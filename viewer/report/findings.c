@@ -135,6 +135,8 @@ static void print_records(const struct trace *trace, const struct findings *find
 
 static char *run_findings(struct trace *trace, struct options *options)
 {
+    if (trace->summarized)
+        return xstrdup(SUMMARY_ONLY_MESSAGE);
     struct selection selection;
     char *error = filter_compile(&options->filter, trace, &selection);
     if (error)

@@ -2,10 +2,13 @@
 #include "viewer/report/printer.h"
 
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 
 #include "viewer/report/readable.h"
 #include "viewer/report/records.h"
 #include "viewer/support/text.h"
+
+#define USUAL_WIDTH 132
 
 void printer_add_column(struct printer *printer, const char *name, const char *title,
                         const char *evidence, bool numeric)
@@ -59,26 +62,44 @@ void printer_add(struct printer *printer, struct value value)
     printer->rows += ends_row;
 }
 
-void printer_can_spare(struct printer *printer, const char *name)
+void printer_can_spare_run(struct printer *printer, const char *name, size_t count)
 {
     for (size_t index = 0; index < printer->sheet.column_count; index++)
         if (text_equal(printer->record.items[index].name, name))
-            printer->spare[printer->spare_count++] = index;
+            printer->spare[printer->spare_count++] = (struct column_run){index, count};
+}
+
+void printer_can_spare(struct printer *printer, const char *name)
+{
+    printer_can_spare_run(printer, name, 1);
+}
+
+/* Text in a pipe mostly ends up on the terminal that has the errors. */
+static uint64_t page_width(FILE *out)
+{
+    uint64_t width = 0;
+    if (parse_number(getenv("COLUMNS"), &width) && width > 0)
+        return width;
+    struct winsize window = {0};
+    struct stat status;
+    bool is_piped = fstat(fileno(out), &status) == 0 && S_ISFIFO(status.st_mode);
+    ioctl(fileno(is_piped ? stderr : out), TIOCGWINSZ, &window);
+    return window.ws_col ? window.ws_col : USUAL_WIDTH;
 }
 
 static void print_text(struct printer *printer)
 {
-    struct winsize window = {0};
-    ioctl(fileno(printer->out), TIOCGWINSZ, &window);
+    struct sheet *sheet = &printer->sheet;
+    uint64_t width = page_width(printer->out);
+    int whole = sheet_width(sheet);
     size_t hidden = 0;
-    while (window.ws_col && sheet_width(&printer->sheet) > window.ws_col &&
-           hidden < printer->spare_count)
-        printer->sheet.columns[printer->spare[hidden++]].hidden = true;
-    sheet_print(&printer->sheet, printer->out);
+    for (; hidden < printer->spare_count && (uint64_t)sheet_width(sheet) > width; hidden++)
+        for (size_t index = 0; index < printer->spare[hidden].count; index++)
+            sheet->columns[printer->spare[hidden].first + index].hidden = true;
+    sheet_print(sheet, printer->out);
     if (hidden > 0)
-        fprintf(printer->out,
-                "%zu more column%s would not fit; see --columns, or pipe to less -S.\n", hidden,
-                plural(hidden));
+        fprintf(printer->out, "%zu more column%s would not fit; COLUMNS=%d shows all.\n", hidden,
+                plural(hidden), whole);
 }
 
 void printer_finish(struct printer *printer)

@@ -13,7 +13,10 @@ struct printer {
     struct sheet sheet;
     fact_list record; /* owns its texts */
     size_t filled, rows;
-    size_t spare[SHEET_MAX_COLUMNS], spare_count;
+    struct column_run {
+        size_t first, count;
+    } spare[SHEET_MAX_COLUMNS];
+    size_t spare_count;
 };
 
 /* Programs get the name. People get the title, or else the name, and the evidence if there is any.
@@ -25,8 +28,11 @@ void printer_add_column(struct printer *printer, const char *name, const char *t
 void printer_add_known_column(struct printer *printer, const struct trace *trace,
                               const struct result *result, enum column column);
 
-/* Names a column to leave out on a terminal that is too narrow; the first named goes first. */
+/* Names a column to leave out of text that is too wide; the first named goes first. */
 void printer_can_spare(struct printer *printer, const char *name);
+
+/* The same for `count` columns that go together, from the named one on. */
+void printer_can_spare_run(struct printer *printer, const char *name, size_t count);
 
 void printer_add(struct printer *printer, struct value value);
 

@@ -87,30 +87,37 @@ static void add_row(struct printer *printer, const struct table *table, size_t n
                 text_value(has_conflicts ? result_evidence(result, MEASURE_CONFLICTS) : NULL));
 }
 
+static void offer(struct printer *printer, const struct result *result, enum column column)
+{
+    if (column != result->ranking && !query_has_key(&result->query, column))
+        printer_can_spare(printer, column_definitions[column].name);
+}
+
 static void name_spare_columns(struct printer *printer, const struct result *result)
 {
     static const enum column spare[] = {MEASURE_CUMULATIVE_SHARE,
                                         MEASURE_LINE_CONFLICTS,
-                                        MEASURE_CONFLICTS,
                                         MEASURE_LOADS,
                                         MEASURE_STORES,
-                                        MEASURE_ACCESSES_MARGIN,
-                                        MEASURE_LATENCY_MARGIN,
                                         MEASURE_L2_MISSES,
                                         DETAIL_SIZE,
-                                        MEASURE_SAMPLES,
                                         MEASURE_LINE_USE,
+                                        MEASURE_CONFLICTS,
+                                        MEASURE_ACCESSES_MARGIN,
+                                        MEASURE_LATENCY_MARGIN,
+                                        MEASURE_SAMPLES,
                                         MEASURE_TLB_MISSES,
                                         KEY_FUNCTION,
                                         MEASURE_LLC_MISSES,
                                         MEASURE_ACCESSES};
-    if (result->about_tlb && result->ranking != MEASURE_EXPOSED_MISSES)
-        printer_can_spare(printer, column_definitions[MEASURE_EXPOSED_MISSES].name);
-    if (result->counted && result->ranking != MEASURE_TRAFFIC)
-        printer_can_spare(printer, column_definitions[MEASURE_TRAFFIC].name);
+    if (result->about_tlb) {
+        offer(printer, result, MEASURE_EXPOSED_MISSES);
+        offer(printer, result, MEASURE_L1_MISSES);
+    }
+    if (result->counted)
+        offer(printer, result, MEASURE_TRAFFIC);
     for (size_t index = 0; index < ARRAY_SIZE(spare); index++)
-        if (spare[index] != result->ranking && !query_has_key(&result->query, spare[index]))
-            printer_can_spare(printer, column_definitions[spare[index]].name);
+        offer(printer, result, spare[index]);
 }
 
 static void print_table(const struct table *table, struct cutoff cutoff)

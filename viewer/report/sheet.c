@@ -41,6 +41,8 @@ char *column_title(const struct trace *trace, enum column column)
     const char *name = column_definitions[column].name;
     if (column == MEASURE_LATENCY || column == MEASURE_LATENCY_SUM || column == KEY_BUCKET)
         return xasprintf("%s (%s)", name, latency_unit(trace));
+    if (column == MEASURE_ACCESSES)
+        name = weight_name(trace);
     if (column == MEASURE_ACCESSES_MARGIN || column == MEASURE_LATENCY_MARGIN)
         name = "+/-";
     return xstrdup(column == MEASURE_CUMULATIVE_SHARE ? "cumulative" : name);

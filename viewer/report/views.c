@@ -93,6 +93,10 @@ static void show_curves(struct viewing *viewing)
     if (viewing->printer.format == FORMAT_TEXT) {
         for (size_t point = 0; point < curves.points; point++)
             add_number_column(viewing, READABLE_INTEGER(VALUE_SIZE, CURVE_SIZE(point)), NULL);
+        printer_can_spare(&viewing->printer, "size");
+        for (size_t point = 0; point < curves.points; point += 2)
+            printer_can_spare(&viewing->printer, READABLE_INTEGER(VALUE_SIZE, CURVE_SIZE(point)));
+        printer_can_spare(&viewing->printer, "accesses");
     } else {
         add_number_column(viewing, "cache_size", NULL);
         add_number_column(viewing, "misses", NULL);
@@ -216,6 +220,9 @@ static void show_contention(struct viewing *viewing)
     add_number_column(viewing, "accesses", "exact");
     add_number_column(viewing, "epoch", NULL);
     add_number_column(viewing, "epochs", "exact");
+    static const char *const spare[] = {"size", "epoch", "epochs", "origin", "address"};
+    for (size_t index = 0; index < ARRAY_SIZE(spare); index++)
+        printer_can_spare(&viewing->printer, spare[index]);
     double accesses = 0, listed = 0;
     for (size_t index = 0; index < rows.count; index++)
         accesses += (double)rows.items[index].accesses;

@@ -2,7 +2,6 @@
 #include "viewer/support/output_file.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -54,9 +53,9 @@ bool is_same_file(const char *name, const char *other)
 /* The full name of a file that does not exist yet, or NULL if its folder does not either. */
 static char *resolve_folder(const char *name)
 {
-    char *copy = xstrdup(name);
-    char *folder = realpath(dirname(copy), NULL);
-    free(copy);
+    char *given = xasprintf("%.*s.", (int)(lbasename(name) - name), name);
+    char *folder = realpath(given, NULL);
+    free(given);
     return folder ? reconcat(folder, folder, "/", lbasename(name), NULL) : NULL;
 }
 

@@ -98,6 +98,15 @@ bool text_equal(const char *a, const char *b)
     return a && b && strcmp(a, b) == 0;
 }
 
+char *text_next_item(char **list, const char *separator)
+{
+    char *item = strsep(list, separator);
+    item += strspn(item, " ");
+    for (size_t length = strlen(item); length > 0 && item[length - 1] == ' ';)
+        item[--length] = '\0';
+    return item;
+}
+
 /* Returns what follows the number, or NULL if there is no number. */
 static const char *read_digits(const char *text, int base, uint64_t *number)
 {

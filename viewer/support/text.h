@@ -22,6 +22,9 @@ size_t text_fit(const char *text, int width);
 /* NULL equals nothing. */
 bool text_equal(const char *a, const char *b);
 
+/* As strsep, but without the spaces that people type around an item. */
+char *text_next_item(char **list, const char *separator);
+
 /* These read the whole of `text`, and take no sign. */
 bool parse_number(const char *text, uint64_t *number); /* decimal, or hex after 0x */
 bool parse_hex(const char *text, uint64_t *number);    /* 0x is optional */

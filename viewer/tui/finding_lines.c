@@ -17,7 +17,11 @@ void add_finding_lines(struct grid *grid, const struct findings *findings, bool 
         return;
     }
     if (findings->list.count == 0)
-        grid_add_note(grid, LINE_NOTE, xstrdup("None: no known pattern stands out."));
+        grid_add_note(
+            grid, LINE_NOTE,
+            xstrdup(findings->questions.count > 0
+                        ? "None, but this trace cannot settle all: see the end of this screen."
+                        : "None: no known pattern stands out."));
     for (size_t index = 0; index < findings->list.count; index++) {
         const struct finding *finding = &findings->list.items[index];
         char *remark = xasprintf("%s  %6s", finding->location ? finding->location : "",

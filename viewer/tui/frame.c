@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/tui/frame.h"
 
+#include <math.h>
+
 #include "viewer/report/readable.h"
 #include "viewer/report/report.h"
 #include "viewer/support/text.h"
@@ -100,7 +102,7 @@ void frame_draw_scale(const struct strip *strip, enum value_kind kind, struct pe
         else if (kind == VALUE_PERCENT)
             pen_print(&pen, STYLE_FAINT, " %.2g%%+  ", least);
         else
-            pen_print(&pen, STYLE_FAINT, " %s+  ", READABLE(real_value(kind, least)));
+            pen_print(&pen, STYLE_FAINT, " %s+  ", READABLE(real_value(kind, ceil(least))));
     }
 }
 
