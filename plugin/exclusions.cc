@@ -55,12 +55,11 @@ bool is_excluded_by_user(tree function)
     static std::unordered_map<unsigned, bool> verdicts;
     auto [verdict, is_new] = verdicts.emplace(DECL_UID(function), false);
     if (is_new)
-        verdict->second =
-            lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(function)) ||
-            is_in_excluded_file(function) ||
-            (!function_patterns.empty() &&
-             matches(function_patterns, function_name(function).c_str(),
-                     lang_GNU_Fortran() ? FNM_CASEFOLD : 0));
+        verdict->second = lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(function)) ||
+                          is_in_excluded_file(function) ||
+                          (!function_patterns.empty() &&
+                           matches(function_patterns, function_name(function).c_str(),
+                                   lang_GNU_Fortran() ? FNM_CASEFOLD : 0));
     return verdict->second;
 }
 

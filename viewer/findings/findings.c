@@ -9,6 +9,7 @@
 
 /* Of a trace with more processes, this many are looked at, spread evenly. */
 #define MOST_PROCESSES 8
+#define SLOWING_PERIOD 1000
 
 const char *const finding_kind_names[FINDING_KINDS] = {
     "false-sharing", "true-sharing", "scattered", "strided",     "unused-fields",
@@ -93,7 +94,12 @@ static void question_thin_evidence(struct findings *findings, const struct surve
     if (known < all / 2)
         add_question(findings,
                      xstrdup("Most accesses have too few samples to judge: record a longer "
-                             "run, or set a smaller EAR_PERIOD."));
+                             "run, or use EAR_ENGINE=exact."));
+    if (trace_is(survey->trace, "engine", "probe") &&
+        catalog_number(&survey->trace->catalog, "period") < SLOWING_PERIOD)
+        add_question(findings,
+                     xstrdup("So small an EAR_PERIOD slows the run, which makes every loss "
+                             "look smaller, and can hide some: record again without it."));
     if (!survey->has_bursts && all > 0)
         add_question(findings,
                      xstrdup("These samples are not of consecutive accesses, so strides come from "
