@@ -41,7 +41,7 @@ static bool take_word(const char **text, const char *word)
     return matches;
 }
 
-/* Digits and a binary unit such as K, KB or KiB. 0 if there are none. */
+/* A number and a binary unit such as K, KB or KiB. 0 unless that makes a whole number. */
 uint64_t ear_take_size(const char **text)
 {
     static const char *const units[] = {"K", "M", "G"};
@@ -51,15 +51,18 @@ uint64_t ear_take_size(const char **text)
     char *end;
     uint64_t number = strtoull(*text, &end, 10);
     number = number < 8 * GIB ? number : 8 * GIB;
+    uint64_t fraction = 0, scale = 1;
+    for (bool has_point = *end == '.'; has_point && isdigit((unsigned char)*++end) && scale < MIB;
+         scale *= 10)
+        fraction = fraction * 10 + (uint64_t)(*end - '0');
     *text = end;
-    for (unsigned unit = 0; unit < sizeof units / sizeof *units; unit++)
-        if (take_word(text, units[unit])) {
-            number <<= 10 * (unit + 1);
-            take_word(text, "i");
-            break;
-        }
+    unsigned bits = 0;
+    for (unsigned unit = 0; !bits && unit < sizeof units / sizeof *units; unit++)
+        bits = take_word(text, units[unit]) ? 10 * (unit + 1) : 0;
+    if (bits)
+        take_word(text, "i");
     take_word(text, "B");
-    return number;
+    return (fraction << bits) % scale ? 0 : (number << bits) + (fraction << bits) / scale;
 }
 
 static const char *take_shape(const char **text, enum ear_store store, struct ear_shape *shape)
@@ -68,7 +71,7 @@ static const char *take_shape(const char **text, enum ear_store store, struct ea
     bool has_ways = take_word(text, "/");
     uint64_t ways = has_ways ? ear_take_size(text) : 0;
     if (size == 0 || (has_ways && ways == 0))
-        return "a size or a number of ways is missing or 0";
+        return "a size or a number of ways is missing, 0 or not whole";
     if (size > facts[store].largest)
         return facts[store].limit;
     *shape = (struct ear_shape){size, (uint32_t)ways};
@@ -112,7 +115,7 @@ const char *ear_parse_geometry(const char *text, struct ear_geometry *geometry)
         if (fault)
             return fault;
         if (!take_word(&text, ",") && *text)
-            return "a value is not a whole number, or a comma is missing";
+            return "a value is not a number, or a comma is missing";
     }
     return NULL;
 }

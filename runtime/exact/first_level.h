@@ -14,10 +14,16 @@ INLINE size_t line_hint(uintptr_t address)
     return ((address ^ (address >> 8 & above_page)) >> LINE_BITS) % EXACT_LINE_HINTS;
 }
 
+INLINE uintptr_t tlb_address(const struct exact_site *site, uintptr_t address)
+{
+    return address + (exact_shift_at(&exact_machine.layout, address, site->shift) &
+                      exact_machine.moved_pages);
+}
+
 static __attribute__((noinline)) size_t find_page(struct exact_model *model,
                                                   const struct exact_site *site, uintptr_t address)
 {
-    uint64_t page = address >> exact_machine.page_bits;
+    uint64_t page = tlb_address(site, address) >> exact_machine.page_bits;
     struct place place = place_in(EAR_TLB, page);
     size_t slot = stamped_find(model->tlb_tags, place);
     if (slot == EXACT_NO_SLOT) {
@@ -31,7 +37,7 @@ static __attribute__((noinline)) size_t find_page(struct exact_model *model,
             exact_offer_event(model, &(struct ear_logged){address, site->note}, EAR_LEVEL_UNKNOWN,
                               model->last_tlb_miss);
     }
-    model->tlb_pages[slot] = page;
+    model->tlb_pages[slot] = address >> exact_machine.page_bits;
     return slot;
 }
 
@@ -53,6 +59,7 @@ INLINE size_t fetch(struct exact_model *model, struct exact_site *site, uintptr_
     struct exact_miss *miss = model->next_miss++;
     miss->part = (struct ear_logged){address, site->note};
     miss->account = site->account;
+    miss->shift = site->shift;
     size_t slot = stamped_replace(model->l1_tags, model->l1_stamps, place);
     miss->slot = (uint32_t)slot;
     for (unsigned kind = 0; kind < 2; kind++) {

@@ -52,7 +52,10 @@ INLINE struct exact_miss **run_second_level(struct exact_model *model, struct ex
 {
     const struct exact_sets sets = exact_machine.sets[EAR_L2];
     for (struct exact_miss *miss = model->misses; miss < end; miss++) {
-        uint64_t line = miss->part.address >> LINE_BITS, hash = exact_line_hash(line);
+        uintptr_t address = miss->part.address;
+        uint64_t line =
+            (address + exact_shift_at(&exact_machine.layout, address, miss->shift)) >> LINE_BITS;
+        uint64_t hash = exact_line_hash(address >> LINE_BITS);
         miss->level = EAR_LEVEL_L2;
         *deeper = miss;
         deeper += !ordered_touch(model->l2, sets.ways, place_of(&sets, line));

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "runtime/exact/run.h"
 #include "runtime/exact/settle.h"
@@ -49,6 +50,8 @@ const char *exact_build_machine(const struct ear_geometry *geometry)
         return "TLB has at most 256 sets";
     exact_machine.line_bits = (unsigned)__builtin_ctzll(geometry->line);
     exact_machine.page_bits = (unsigned)__builtin_ctzll(geometry->page);
+    exact_machine.layout = exact_find_layout(geometry->line);
+    exact_machine.moved_pages = geometry->page <= (uint64_t)getpagesize() ? -geometry->page : 0;
     exact_prepare_planes();
     exact_machine.loops = choose_loops();
     exact_machine.last_level = ear_map(exact_slots_of(EAR_L3) * sizeof(int32_t));

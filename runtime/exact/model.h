@@ -6,6 +6,7 @@
 #define EAR_EXACT_MODEL_H
 
 #include "runtime/exact/accounts.h"
+#include "runtime/exact/layout.h"
 #include "runtime/exact/pages.h"
 #include "runtime/exact/reuse.h"
 #include "runtime/exact/sampler.h"
@@ -39,7 +40,9 @@ struct exact_sets {
 struct exact_machine {
     struct exact_sets sets[EAR_STORES];
     unsigned line_bits, page_bits;
-    int32_t *last_level; /* shared without a lock: a race costs a set its order, no more */
+    struct exact_layout layout;
+    uintptr_t moved_pages; /* a mask for shifts; 0 if pages are larger than those of the layout */
+    int32_t *last_level;   /* shared without a lock: a race costs a set its order, no more */
     const struct exact_loops *loops;
 };
 
@@ -67,6 +70,7 @@ struct exact_miss {
     const struct exact_account *old_users[2];
     struct ear_logged part; /* of its access, from the first address in this line */
     struct exact_account *account;
+    uintptr_t shift; /* as in layout.h */
     uint32_t slot, is_streamed;
     enum ear_level level;
 };

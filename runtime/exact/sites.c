@@ -51,22 +51,24 @@ static void join_batch(struct exact_model *model, struct exact_site *site)
     site->is_in_batch = true;
 }
 
-static struct ear_span find_span(struct exact_model *model, struct exact_site *site,
-                                 uintptr_t address)
+static struct exact_span find_span(struct exact_model *model, struct exact_site *site,
+                                   uintptr_t address)
 {
     struct exact_sites *sites = &model->sites;
     for (size_t index = 0; index < sites->span_count && index < EXACT_SPANS; index++)
-        if (address - sites->spans[index].start < sites->spans[index].size)
+        if (address - sites->spans[index].span.start < sites->spans[index].span.size)
             return sites->spans[index];
     struct ear_span span = ear_span_at(model->thread, &site->object, address);
     if (!span.object && ear_note_deep_frame(model->thread, address))
         span = ear_span_at(model->thread, &site->object, address);
-    return sites->spans[sites->span_count++ % EXACT_SPANS] = span;
+    return sites->spans[sites->span_count++ % EXACT_SPANS] =
+               (struct exact_span){span, exact_shift_of(&exact_machine.layout, span, address)};
 }
 
 static bool find_account(struct exact_model *model, struct exact_site *site, uintptr_t address)
 {
-    struct ear_span span = find_span(model, site, address);
+    struct exact_span found = find_span(model, site, address);
+    struct ear_span span = found.span;
     struct exact_account *account = site->account;
     if (!account || account->object != span.object)
         account =
@@ -74,6 +76,7 @@ static bool find_account(struct exact_model *model, struct exact_site *site, uin
     if (!account)
         return false;
     site->account = account;
+    site->shift = found.shift;
     site->low = span.start;
     site->span = span.size;
     site->is_in_small_block = span.is_small_block;

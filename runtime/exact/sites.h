@@ -19,6 +19,7 @@ struct exact_site {
     uint64_t reach;         /* its size, less one */
     uint64_t bytes, starts; /* as in a use, at the start of a line of 64 bytes */
 
+    uintptr_t shift; /* of that span, as in layout.h */
     uint64_t last_miss, last_stride;
     uint64_t all_starts; /* of a line full of aligned elements */
     uint32_t element_size, id;
@@ -38,7 +39,10 @@ struct exact_sites {
     uint32_t in_batch_count;
     /* The last ones found in this batch. */
     struct ear_found_block small_block;
-    struct ear_span spans[EXACT_SPANS];
+    struct exact_span {
+        struct ear_span span;
+        uintptr_t shift;
+    } spans[EXACT_SPANS];
     size_t span_count;
 };
 

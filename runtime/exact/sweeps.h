@@ -68,6 +68,11 @@ INLINE bool start_stream(struct exact_model *model, struct sweep *sweep, size_t 
     return exact_site_holds(site, note, address + (sweep->turns - 1) * (uint64_t)step);
 }
 
+INLINE uintptr_t place_for(enum ear_store store, const struct stream *stream)
+{
+    return store == EAR_TLB ? tlb_address(stream->site, stream->address) : stream->address;
+}
+
 /* Streams of one step keep their distance, and so may never meet in a set. */
 static __attribute__((noinline)) bool can_fill_set(const struct sweep *sweep, enum ear_store store,
                                                    unsigned unit_bits)
@@ -75,6 +80,7 @@ static __attribute__((noinline)) bool can_fill_set(const struct sweep *sweep, en
     const struct exact_sets *sets = &exact_machine.sets[store];
     const struct stream *end = sweep->streams + sweep->count;
     uint64_t unit = (uint64_t)1 << unit_bits, around = sets->count * unit;
+
     bool is_ring = !(sets->count & sets->mask);
     for (const struct stream *own = sweep->streams; 2 * sweep->count > sets->ways && own < end;
          own++) {
@@ -82,7 +88,8 @@ static __attribute__((noinline)) bool can_fill_set(const struct sweep *sweep, en
         size_t rivals = 0;
         for (const struct stream *other = sweep->streams; other < end; other++)
             if (!is_ring || other->step != own->step ||
-                ((other->address - own->address + near) & (around - 1)) <= 2 * near)
+                ((place_for(store, other) - place_for(store, own) + near) & (around - 1)) <=
+                    2 * near)
                 rivals += sets->count == 1 && other->straddles ? 2 : 1;
         if (rivals > sets->ways)
             return true;

@@ -5,6 +5,7 @@
 #include "runtime/memory.h"
 
 #define LEVELS 4
+#define SMALLEST_PAGE 4096
 
 static const unsigned granule_bits[LEVELS] = {EAR_SMALL_SIZE_BITS, 17, 23, EAR_ZONE_BITS};
 
@@ -58,6 +59,9 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     if (!block)
         return NULL;
 
+    static _Thread_local uint32_t packed;
+    if (size >= EAR_MAPPED_BLOCK_SIZE && block->start != start)
+        block->packed_start = packed -= (uint32_t)(size | (SMALLEST_PAGE - 1)) + 1;
     block->tag = memory | receiver;
     block->birth_ticks = level > 0 ? ear_ticks() : 0;
     atomic_store_explicit(&block->extent, NULL, memory_order_relaxed);

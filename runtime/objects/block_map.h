@@ -16,12 +16,18 @@
 #define EAR_SMALL_GRANULE ((size_t)1 << EAR_SMALL_GRANULE_BITS)
 #define EAR_ZONES ((size_t)1 << (EAR_ADDRESS_BITS - EAR_ZONE_BITS))
 
+/* From here up, the C library gives a block a mapping of its own. */
+#define EAR_MAPPED_BLOCK_SIZE ((size_t)128 << 10)
+
 struct ear_large_block {
     _Atomic uintptr_t start;
     _Atomic size_t size;               /* 0: no block */
     uint64_t birth_ticks;              /* 0: not timed */
     struct ear_extent *_Atomic extent; /* objects.c sets it at the first sample */
     uint32_t tag;                      /* its ear_memory and its receiver */
+    /* The low bits of where it would start if the blocks that its thread has mapped lay end to end,
+       as they do not depend on the kernel's choice. */
+    uint32_t packed_start;
 };
 
 struct ear_found_block {
