@@ -77,7 +77,7 @@ static inline struct exact_writes *exact_writes_of(const struct exact_visit *vis
 struct exact_page *exact_page_at(uint64_t page);
 
 /* For a page that it does not find. */
-struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t page,
+struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t number,
                                       struct exact_account *account);
 
 /* Before it is changed in the model's epoch, a visit goes on the list of those to be merged. */
