@@ -13,6 +13,7 @@
 #include "runtime/objects/allocators.h"
 #include "runtime/objects/loading.h"
 #include "runtime/objects/rebind.h"
+#include "runtime/objects/rebind.h"
 #include "runtime/output.h"
 #include "runtime/recorder.h"
 #include "runtime/region_choice.h"
@@ -120,7 +121,11 @@ static void attach(struct ear_module *module, ptrdiff_t state_offset)
     if (is_executable) {
         if (ear_this_thread)
             ear_inherit_region(ear_this_thread, NULL);
+        ptrdiff_t former_offset = ear_run.state_offset;
         ear_run.state_offset = state_offset;
+        ear_move_state(former_offset, NULL);
+    } else {
+        ear_move_state(state_offset, module);
     }
     ear_scan_modules(is_executable);
     struct ear_loaded_module *loaded = ear_module_at((uintptr_t)module);
