@@ -97,12 +97,19 @@ bool can_be_listed(varpool_node *node)
            (TREE_PUBLIC(variable) || !node->get_comdat_group());
 }
 
+/* A listed variable is kept under --gc-sections, along with whatever it points to. That may need
+   symbols which the program does not have. */
+bool must_stay_collectable(varpool_node *node)
+{
+    return flag_data_sections && node->num_references() > 0;
+}
+
 std::vector<Global> find_globals()
 {
     std::vector<Global> globals;
     varpool_node *node;
     FOR_EACH_VARIABLE (node)
-        if (can_be_listed(node))
+        if (can_be_listed(node) && !must_stay_collectable(node))
             globals.push_back(
                 {place_at(source_name(node->decl), DECL_SOURCE_LOCATION(node->decl)), node->decl});
     return globals;

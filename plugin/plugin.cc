@@ -154,7 +154,8 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *)
     };
     register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
     if (!ear::target_is_supported()) {
-        warning(0, "eartrace needs %s; this file is not instrumented", ear::supported_targets);
+        inform(UNKNOWN_LOCATION, "eartrace needs %s; this file is not instrumented",
+               ear::supported_targets);
         return 0;
     }
     ear::turn_off_lto();

@@ -8,7 +8,8 @@ const char supported_targets[] = "64-bit x86 and a small or medium code model";
 
 bool target_is_supported()
 {
-    return TARGET_LP64 && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC;
+    /* TARGET_LP64 follows -m32 only after plugins have started. */
+    return TARGET_64BIT && !TARGET_X32 && ix86_cmodel != CM_LARGE && ix86_cmodel != CM_LARGE_PIC;
 }
 
 const char module_code[] = R"(
