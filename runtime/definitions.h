@@ -3,6 +3,7 @@
 #ifndef EAR_DEFINITIONS_H
 #define EAR_DEFINITIONS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "runtime/trace/format.h"
@@ -16,7 +17,7 @@ struct ear_cell {
 };
 
 struct ear_row {
-    struct ear_row *next;
+    struct ear_row *older, *next; /* `next` is the recorder's */
     enum ear_table table;
     uint32_t cell_count;
     struct ear_cell cells[];
@@ -52,5 +53,14 @@ void ear_define_info_number(const char *name, uint64_t number);
 
 /* The rows defined since the last call, oldest first. */
 struct ear_row *ear_take_definitions(void);
+
+/* The same for another file, whose `mark` starts null. Each list lasts until the next is made. */
+struct ear_row *ear_definitions_since(const struct ear_row **mark);
+
+/* That file has taken the trace's place. */
+void ear_count_as_taken(const struct ear_row *mark);
+
+/* In a forked child: the parent's names are to be taken again, but not what its threads did. */
+void ear_inherit_definitions(void);
 
 #endif

@@ -52,6 +52,9 @@ struct ear_engine {
     /* Optional: a module built with the plugin has been loaded. */
     void (*load_module)(const struct ear_loaded_module *module, bool is_executable);
 
+    /* Optional, in a forked child: drops all that the parent's threads had counted or held. */
+    void (*forget_parent)(void);
+
     /* The rest run in hooks, on the thread itself. */
 
     /* The thread starts to record, changes selection, or (null) stops. The engine sets the
@@ -84,6 +87,9 @@ struct ear_engine {
        the program's threads may still run. The second is called at each flush and after that. */
     void (*finish)(void);
     bool (*write_totals)(struct ear_encoder *encoder);
+    /* Optional: the trace is being rewritten, so the next totals are to be those of the whole run.
+     */
+    void (*rewind_totals)(void);
 };
 
 extern const struct ear_engine ear_probe_engine, ear_exact_engine;

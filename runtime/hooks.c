@@ -160,15 +160,12 @@ void ear_run_hook(struct ear_hook_frame *frame)
     bool is_tracing = ear_is_tracing();
     if (!thread && is_tracing)
         thread = ear_thread_attach();
-    if (!thread || !is_tracing || thread->is_in_hook) {
+    if (!thread || !is_tracing || !ear_enter_runtime(thread, frame)) {
         frame->first = !is_tracing ? EAR_NEVER : ear_state()->log_end ? 0 : NESTED_COUNTDOWN;
         if (!is_tracing)
             ear_stop_instrumenting();
         return;
     }
-    thread->is_in_hook = true;
-    atomic_signal_fence(memory_order_seq_cst);
     answer(thread, frame);
-    atomic_signal_fence(memory_order_seq_cst);
-    thread->is_in_hook = false;
+    ear_leave_runtime(thread);
 }

@@ -8,6 +8,7 @@
 #include "runtime/machine.h"
 #include "runtime/run.h"
 
+#define LARGEST_PAGE ((size_t)1 << 16)
 #define SLAB_SIZE ((size_t)1 << 20)
 
 struct slab {
@@ -33,6 +34,17 @@ void *ear_map(size_t size)
 void ear_unmap(void *pages, size_t size)
 {
     ear_syscall(SYS_munmap, (long)pages, (long)size, 0, 0, 0);
+}
+
+void ear_clear(void *memory, size_t size)
+{
+    char *start = memory, *end = start + size;
+    char *first = start + (-(uintptr_t)start & (LARGEST_PAGE - 1));
+    size_t whole = end > first ? (size_t)(end - first) & -LARGEST_PAGE : 0;
+    if (!whole || ear_syscall(SYS_madvise, (long)first, (long)whole, MADV_DONTNEED, 0, 0) != 0)
+        whole = 0;
+    for (char *byte = start; (byte += byte == first ? whole : 0) < end; byte++)
+        *byte = 0;
 }
 
 void *ear_map_once(void *_Atomic *place, size_t size)

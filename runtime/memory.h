@@ -11,6 +11,9 @@
 void *ear_map(size_t size);
 void ear_unmap(void *pages, size_t size);
 
+/* Zeroes memory that began zeroed, without touching its whole pages. */
+void ear_clear(void *memory, size_t size);
+
 /* Maps pages there unless some thread has, and returns them. */
 void *ear_map_once(void *_Atomic *place, size_t size);
 

@@ -11,6 +11,12 @@
 #include "runtime/file_identity.h"
 
 static struct ear_file_identity original_stderr;
+static bool is_silent;
+
+void ear_set_silent(bool silent)
+{
+    is_silent = silent;
+}
 
 void ear_note_stderr(void)
 {
@@ -30,15 +36,12 @@ static void write_quietly(const char *bytes, size_t size)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-void ear_say(const char *format, ...)
+static void say(const char *format, va_list arguments)
 {
     int saved_errno = errno;
     char line[2048] = "eartrace: ";
     size_t start = strlen(line);
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(line + start, sizeof line - start, format, arguments);
-    va_end(arguments);
 
     size_t length = strlen(line);
     for (size_t index = 0; index < length; index++)
@@ -48,4 +51,21 @@ void ear_say(const char *format, ...)
     if (ear_is_same_file(STDERR_FILENO, original_stderr))
         write_quietly(line, length + 1);
     errno = saved_errno;
+}
+
+void ear_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!is_silent)
+        say(format, arguments);
+    va_end(arguments);
+}
+
+void ear_say_of_own_trace(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
 }

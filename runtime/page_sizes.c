@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "runtime/clerk.h"
 #include "runtime/run.h"
 #include "runtime/text_file.h"
 
@@ -59,8 +60,9 @@ static void take_total_line(const char *line, void *context)
                  value_of(line, "HugetlbPages:");
 }
 
-static void read_mappings(void)
+static bool read_mappings(void *unused)
 {
+    (void)unused;
     uint64_t start = ear_ticks();
     /* The process can have no more huge pages than the whole machine has. */
     struct mapping all = {.end = UINTPTR_MAX}, *current = &mappings[MOST_MAPPINGS];
@@ -73,6 +75,7 @@ static void read_mappings(void)
         ear_read_lines("/proc/self/smaps", take_mapping_line, &current);
     read_ticks = ear_ticks();
     rest_ticks = (read_ticks - start) * REST_RATIO;
+    return true;
 }
 
 static int compare_with_mapping(const void *key, const void *entry)
@@ -96,7 +99,7 @@ void ear_flag_page_sizes(struct ear_sample *samples, size_t count)
         return;
     uint64_t age = ear_ticks() - read_ticks;
     if (age > rest_ticks && age > SHORTEST_REST_MS * ear_run.ticks_per_ms)
-        read_mappings();
+        ear_clerk_run(read_mappings, NULL);
 
     const struct mapping *mapping = NULL;
     for (struct ear_sample *sample = samples; sample < samples + count; sample++) {

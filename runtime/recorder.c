@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/recorder.h"
 
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "runtime/clerk.h"
 #include "runtime/clock.h"
 #include "runtime/definitions.h"
 #include "runtime/geometry.h"
@@ -19,35 +17,49 @@
 #include "runtime/page_sizes.h"
 #include "runtime/row_writer.h"
 #include "runtime/run.h"
+#include "runtime/text_file.h"
+#include "runtime/thinning.h"
 #include "runtime/thread.h"
 
 #define WAKE_MS 250
 #define FLUSH_MS 700
-#define SMALLEST_BATCH 4096
+#define BATCH_ROWS_PER_THREAD 4096
+#define LONGEST_FLUSH_WAIT_MS 2000
+#define OWN_THREADS 2
+#define FEWEST_WORTH_HALVING 64 /* samples */
 
+static void *encoder_memory, *batch_memory;
 static struct ear_encoder *encoder;
 static struct ear_sample_batch *batch;
 static uint32_t batch_rows;
+static uint64_t columns, flushed_ticks;
 static struct ear_totals totals;
 static pthread_t recorder;
-static bool is_whole, has_several_nodes;
+static bool is_whole, has_several_nodes, has_described_machine;
+
+/* Of ear_recorder_flush. */
+static _Atomic uint32_t flushes_asked, flushes_done, fewest_for_trace;
 
 /* A sample is queued after all that it names has been defined, so this order suffices. */
 static bool write_batch(void)
 {
     batch_rows = 0;
-    return ear_write_rows(encoder, ear_take_definitions()) &&
+    return (ear_output_is_open() || ear_output_open(encoder)) &&
+           ear_write_rows(encoder, ear_take_definitions()) &&
            ear_sample_batch_encode(batch, encoder);
 }
 
-/* Batches grow with the run, so that a short one touches little memory. */
+/* Larger batches pack better, but take memory. */
 static bool add_to_batch(struct ear_sample sample)
 {
+    if (!ear_thinning_admits(&sample))
+        return true;
     sample.time = ear_time_of(sample.time);
     totals.samples++;
     totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
     bool is_full = ear_sample_batch_add(batch, &sample);
-    is_full |= ++batch_rows >= SMALLEST_BATCH && batch_rows >= totals.samples / 4;
+    is_full |= ++batch_rows >= BATCH_ROWS_PER_THREAD &&
+               batch_rows >= BATCH_ROWS_PER_THREAD * ear_live_threads();
     return !is_full || write_batch();
 }
 
@@ -91,54 +103,43 @@ static uint64_t at_most(uint64_t value, uint64_t limit)
     return value < limit ? value : limit;
 }
 
-static bool write_progress(void)
+static bool write_progress(struct ear_encoder *target)
 {
     uint64_t duration = ear_time_of(ear_ticks());
     struct ear_coverage coverage = ear_coverage();
     uint64_t covered = at_most(ear_nanoseconds(coverage.covered_ticks), duration);
-    const char *const names[] = {"duration_ns", "covered_ns", "lost", "untimed", "unseen_ns"};
-    const uint64_t numbers[] = {duration, covered, totals.lost, totals.untimed,
-                                at_most(ear_nanoseconds(coverage.unseen_ticks), covered)};
-    enum { COUNT = sizeof numbers / sizeof *numbers };
-    return ear_write_numbers(encoder, names, numbers,
-                             ear_run.engine->weigh_unseen ? COUNT : COUNT - 1);
+    const char *names[EAR_MAX_CELLS] = {"duration_ns", "covered_ns", "lost", "untimed"};
+    uint64_t numbers[EAR_MAX_CELLS] = {duration, covered, totals.lost, totals.untimed};
+    uint32_t count = 4;
+    names[count] = "unseen_ns";
+    numbers[count] = at_most(ear_nanoseconds(coverage.unseen_ticks), covered);
+    count += ear_run.engine->weigh_unseen != NULL;
+    names[count] = "threads";
+    numbers[count] = ear_threads_beyond_ids();
+    count += numbers[count] > 0;
+    names[count] = "thinning";
+    numbers[count] = ear_thinning_factor();
+    count += numbers[count] > 1;
+    return ear_write_numbers(target, names, numbers, count);
 }
 
-static bool flush(void)
+static bool write_counts(struct ear_encoder *target)
 {
     const struct ear_engine *engine = ear_run.engine;
-    return write_batch() && (!engine->write_totals || engine->write_totals(encoder)) &&
-           write_progress();
+    return (!engine->write_totals || engine->write_totals(target)) && write_progress(target);
 }
 
-/* After pthread_exit in main, the process ends with its last thread, and that must not be this. */
-static bool is_last_thread(void)
+static bool flush(uint32_t fewest_samples)
 {
-    char status[4096] = "";
-    int file = ear_main_thread_ended() ? open("/proc/self/status", O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return ear_main_thread_ended() && ear_live_threads() == 0;
-    const char *count =
-        read(file, status, sizeof status - 1) > 0 ? strstr(status, "\nThreads:") : NULL;
-    close(file);
-    return !count || strtol(count + strlen("\nThreads:"), NULL, 10) <= 2;
+    flushed_ticks = ear_ticks();
+    if (!ear_output_is_open() && totals.samples < fewest_samples)
+        return true;
+    return write_batch() && write_counts(encoder);
 }
 
-static bool write_header(void)
+static bool is_flush_due(void)
 {
-    uint8_t run_id[16] = {0};
-    if (getrandom(run_id, sizeof run_id, GRND_NONBLOCK) < 0)
-        memcpy(run_id, &ear_run.start_ticks, sizeof ear_run.start_ticks);
-    return ear_encode_file_header(encoder, run_id) && write_batch();
-}
-
-/* Here it does not delay the program's start. */
-static void describe_machine(void)
-{
-    struct ear_geometry machine = {0};
-    ear_add_machine_geometry(&machine);
-    ear_define_geometry(&machine);
-    ear_define_last_levels();
+    return ear_ticks() - flushed_ticks > FLUSH_MS * ear_run.ticks_per_ms;
 }
 
 /* Returns how long to wait for more. */
@@ -147,33 +148,127 @@ static unsigned collect(void)
     return ear_run.engine->collect ? ear_run.engine->collect() : WAKE_MS;
 }
 
-static bool record(void)
+/* Once the old trace is full, the program's threads wait for the rewrite. */
+static bool record_during_rewrite(bool is_ending)
 {
-    if (!ear_run.engine->models_machine)
-        describe_machine();
-    ear_define_nodes();
-    if (!write_header())
-        return false;
-    ear_wait_for_samples(collect());
-    ear_define_info_number("timer_hz", ear_clock_calibrate());
+    if (is_ending)
+        return batch_rows == 0 || write_batch();
+    if (ear_output_fullness() == EAR_OVERFLOWING || !ear_is_tracing())
+        return true;
+    collect();
+    return drain_all() && (!is_flush_due() || flush(0));
+}
 
-    for (uint64_t flushed = ear_run.start_ticks; ear_is_tracing() && !is_last_thread();
-         ear_wait_for_samples(collect())) {
-        bool is_due = ear_ticks() - flushed > FLUSH_MS * ear_run.ticks_per_ms;
-        flushed = is_due ? ear_ticks() : flushed;
-        if (!drain_all() || (is_due && !flush()))
+static struct ear_rewrite rewrite;
+
+static bool write_counts_anew(struct ear_encoder *draft)
+{
+    totals.samples = rewrite.samples;
+    totals.untimed = rewrite.untimed;
+    if (ear_run.engine->rewind_totals)
+        ear_run.engine->rewind_totals();
+    return write_counts(draft);
+}
+
+/* Where halving the samples frees next to nothing, it is the other tables that are too large. */
+static bool keep_to_size(enum ear_fullness tolerated)
+{
+    while (ear_output_fullness() > tolerated) {
+        uint64_t samples = totals.samples;
+        rewrite = (struct ear_rewrite){columns, record_during_rewrite, write_counts_anew, 0, 0};
+        if (!ear_halve_trace(&rewrite))
             return false;
+        if (ear_output_fullness() > tolerated && samples < FEWEST_WORTH_HALVING) {
+            ear_fail("its names and counts alone fill this process's share of EAR_MAX_SIZE");
+            return false;
+        }
     }
-    for (bool has_more = true; has_more;) {
-        has_more = collect() == 0;
+    return true;
+}
+
+static void take_thread_count(const char *line, void *count)
+{
+    if (strncmp(line, "Threads:", strlen("Threads:")) == 0)
+        *(long *)count = strtol(line + strlen("Threads:"), NULL, 10);
+}
+
+/* After pthread_exit in main, the process ends with its last thread, and that must not be ours. The
+   kernel still counts the main one. */
+static bool has_only_our_threads(void *unused)
+{
+    (void)unused;
+    long count = 1 + OWN_THREADS + ear_live_threads();
+    ear_read_lines("/proc/self/status", take_thread_count, &count);
+    return count <= 1 + OWN_THREADS;
+}
+
+static bool goes_on(void)
+{
+    return ear_is_tracing() &&
+           !(ear_main_thread_ended() && ear_clerk_run(has_only_our_threads, NULL));
+}
+
+/* Here it does not delay the program's start. */
+static bool describe_machine(void *unused)
+{
+    (void)unused;
+    if (!ear_run.engine->models_machine) {
+        struct ear_geometry machine = {0};
+        ear_add_machine_geometry(&machine);
+        ear_define_geometry(&machine);
+        ear_define_last_levels();
+    }
+    ear_define_nodes();
+    return true;
+}
+
+static bool drain_everything(void)
+{
+    for (uint32_t rounds = 0; collect() == 0 && (!ear_is_tracing() || rounds < EAR_QUEUE_SIZE / 16);
+         rounds++)
         if (!drain_all())
             return false;
-    }
+    return drain_all();
+}
+
+static bool take_turn(void)
+{
+    uint32_t asked = flushes_asked;
+    bool is_done = asked != flushes_done ? drain_everything() && flush(fewest_for_trace)
+                                         : drain_all() && (!is_flush_due() || flush(1));
+    is_done = is_done && keep_to_size(EAR_HAS_ROOM);
+    flushes_done = asked;
+    return is_done;
+}
+
+static bool write_end(void)
+{
+    if (!drain_everything())
+        return false;
     if (ear_run.engine->finish)
         ear_run.engine->finish();
     ear_finish_objects();
-    return drain_all() && flush() && !ear_run.failure &&
+    if (!drain_all() || !flush(1) || !keep_to_size(EAR_NEARLY_FULL) || ear_run.failure)
+        return false;
+    return !ear_output_is_open() ||
            ear_encode_table(encoder, &(struct ear_table_view){.table = EAR_TABLE_END});
+}
+
+static bool record(void)
+{
+    batch = ear_sample_batch_init(batch_memory, columns);
+    if (!has_described_machine)
+        has_described_machine = ear_clerk_run(describe_machine, NULL);
+    if (!ear_run.is_child && !write_batch())
+        return false;
+    ear_wait_for_samples(collect());
+    if (!ear_run.is_child)
+        ear_define_info_number("timer_hz", ear_clock_calibrate());
+    for (; goes_on(); ear_wait_for_samples(collect()))
+        if (!take_turn())
+            return false;
+    ear_run.is_tracing = false;
+    return write_end();
 }
 
 static void *run_recorder(void *unused)
@@ -182,34 +277,74 @@ static void *run_recorder(void *unused)
     is_whole &= ear_output_close();
     if (!is_whole) {
         ear_fail("cannot encode the trace");
-        ear_say("stopped tracing: %s", ear_run.failure);
+        ear_say_of_own_trace("stopped tracing: %s", ear_run.failure);
     }
+    ear_clerk_stop();
     return unused;
+}
+
+/* In a child, the parent's recorder may have stopped anywhere. */
+static void reset(void)
+{
+    totals = (struct ear_totals){0};
+    batch_rows = flushes_asked = flushes_done = 0;
+    flushed_ticks = ear_run.start_ticks;
+    ear_drop_rows();
+    ear_thinning_start();
+    ear_output_prepare();
+    if (ear_run.is_child)
+        return;
+    encoder_memory = ear_map(ear_encoder_size());
+    batch_memory = ear_map(ear_sample_batch_size());
+    has_several_nodes = ear_has_several_nodes();
+    columns = ear_run.engine->columns | (has_several_nodes ? EAR_COLUMN_BIT(EAR_COLUMN_NODE) : 0);
+}
+
+static bool start_with_clerk(void)
+{
+    encoder = ear_run.failure ? NULL : ear_encoder_init(encoder_memory, ear_output_write, NULL);
+    if (!encoder || (!ear_run.is_child && !ear_output_open(encoder))) {
+        ear_say_of_own_trace("not tracing: %s", ear_run.failure);
+        return false;
+    }
+    ear_run.is_tracing = true;
+    return ear_start_own_thread(&recorder, run_recorder);
 }
 
 bool ear_recorder_start(void)
 {
-    void *encoder_memory = ear_map(ear_encoder_size()),
-         *batch_memory = ear_map(ear_sample_batch_size());
-    if (!encoder_memory || !batch_memory) {
-        ear_say("not tracing: %s", ear_run.failure);
+    reset();
+    if (!ear_clerk_start())
         return false;
+    if (start_with_clerk()) {
+        ear_run.process = getpid();
+        return true;
     }
-    encoder = ear_encoder_init(encoder_memory, ear_output_write, NULL);
-    has_several_nodes = ear_has_several_nodes();
-    batch = ear_sample_batch_init(batch_memory,
-                                  ear_run.engine->columns |
-                                      (has_several_nodes ? EAR_COLUMN_BIT(EAR_COLUMN_NODE) : 0));
+    ear_run.is_tracing = false;
+    ear_output_close();
+    ear_clerk_stop();
+    return false;
+}
 
-    /* None of the program's signals may land on it. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(&recorder, NULL, run_recorder, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (error)
-        ear_say("not tracing: cannot start a thread: %s", strerror(error));
-    return !error;
+static uint64_t samples_ever_queued(void)
+{
+    uint64_t count = 0;
+    for (struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next)
+        count += thread->queue.added;
+    return count;
+}
+
+void ear_recorder_flush(uint32_t fewest_samples)
+{
+    /* A child that goes straight on to exec is not held up. */
+    if (ear_run.is_child && !ear_run.engine->collect && samples_ever_queued() < fewest_samples)
+        return;
+    fewest_for_trace = fewest_samples;
+    uint32_t ticket = ++flushes_asked;
+    uint64_t deadline = ear_ticks() + LONGEST_FLUSH_WAIT_MS * ear_run.ticks_per_ms;
+    ear_wake_recorder();
+    while ((int32_t)(flushes_done - ticket) < 0 && ear_is_tracing() && ear_ticks() < deadline)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }
 
 const struct ear_totals *ear_recorder_finish(void)

@@ -17,11 +17,16 @@ static struct {
     const char *texts[EAR_MAX_CELLS][ROWS_PER_CHUNK];
 } chunk;
 
+void ear_drop_rows(void)
+{
+    chunk.view.rows = 0;
+    chunk.text_bytes = 0;
+}
+
 bool ear_end_rows(struct ear_encoder *encoder)
 {
     bool is_written = chunk.view.rows == 0 || ear_encode_table(encoder, &chunk.view);
-    chunk.view.rows = 0;
-    chunk.text_bytes = 0;
+    ear_drop_rows();
     return is_written;
 }
 

@@ -11,6 +11,7 @@
 bool ear_add_row(struct ear_encoder *encoder, enum ear_table table, const struct ear_cell *cells,
                  uint32_t count);
 bool ear_end_rows(struct ear_encoder *encoder);
+void ear_drop_rows(void);
 
 #define EAR_ADD_ROW(encoder, table, ...)                                                           \
     ear_add_row(encoder, table, (const struct ear_cell[]){__VA_ARGS__},                            \

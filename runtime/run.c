@@ -4,17 +4,18 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "runtime/clock.h"
 #include "runtime/definitions.h"
 #include "runtime/engine_choice.h"
+#include "runtime/job.h"
 #include "runtime/message.h"
 #include "runtime/objects/allocators.h"
 #include "runtime/objects/loading.h"
 #include "runtime/objects/rebind.h"
-#include "runtime/objects/rebind.h"
-#include "runtime/output.h"
+#include "runtime/processes.h"
 #include "runtime/recorder.h"
 #include "runtime/region_choice.h"
 #include "runtime/summary.h"
@@ -28,26 +29,22 @@ struct ear_run ear_run;
 EXPORTED _Thread_local struct ear_state shared_state __asm__(EAR_STATE_SYMBOL) = {
     .fresh_block = EAR_NO_FRESH_BLOCK};
 
-static pid_t traced_process;
 static bool has_checked_regions, has_reported_regions;
-
-/* The child has no recorder, and must not write to its parent's trace. */
-static void stop_in_child(void)
-{
-    int saved_errno = errno;
-    atomic_store(&ear_run.is_tracing, false);
-    ear_output_close();
-    errno = saved_errno;
-}
 
 static void start(const struct ear_module *module)
 {
     ear_note_stderr();
-    if (!ear_read_settings() || ear_settings.is_off)
+    /* Its user must not get to write files with its rights, nor to see its addresses. */
+    if (getauxval(AT_SECURE)) {
+        ear_say("not tracing: the program is set-user-id or otherwise privileged");
+        return;
+    }
+    ear_read_job();
+    if (!ear_read_settings() || ear_settings.is_off || !ear_job.is_chosen)
         return;
     const char *obstacle = ear_machine_start();
     if (!obstacle && (pthread_key_create(&ear_thread_exit_key, ear_thread_end) != 0 ||
-                      pthread_atfork(NULL, NULL, stop_in_child) != 0))
+                      pthread_atfork(NULL, NULL, ear_stop_in_child) != 0))
         obstacle = "out of memory";
     if (obstacle) {
         ear_say("not tracing: %s", obstacle);
@@ -59,19 +56,14 @@ static void start(const struct ear_module *module)
         return;
     ear_clock_start();
     ear_run.state_offset = (char *)&shared_state - ear_thread_pointer();
-    if (!ear_run.engine->start() || !ear_output_open())
+    if (!ear_run.engine->start())
         return;
     ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
     ear_run.ticks_per_ms = ear_clock_calibrate() / 1000;
     ear_describe_run(ear_event_of_run(ear_run.engine, module));
     ear_find_original_allocators();
 
-    ear_run.is_tracing = !ear_run.failure;
-    if (!ear_recorder_start()) {
-        ear_run.is_tracing = false;
-        return;
-    }
-    traced_process = getpid();
+    ear_recorder_start();
 }
 
 static bool has_our_abi(const struct ear_module *module)
@@ -157,10 +149,12 @@ EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
 
 static __attribute__((destructor)) void finish(void)
 {
-    if (traced_process != getpid())
+    if (ear_run.process != getpid())
         return;
     int saved_errno = errno;
     const struct ear_totals *totals = ear_recorder_finish();
+    if (ear_run.is_child)
+        ear_set_silent(true);
     if (!has_checked_regions)
         has_reported_regions = ear_report_missing_regions();
     if (totals && (totals->samples || !has_reported_regions))

@@ -14,6 +14,8 @@
 struct ear_run {
     _Atomic bool is_tracing;
     const char *_Atomic failure; /* why it stopped early; the recorder prints it */
+    int process;   /* the traced one; a child that is not traced has its parent here */
+    bool is_child; /* forked from a traced process */
     const struct ear_engine *engine;
     ptrdiff_t state_offset; /* of the one ear_state, from the thread pointer */
     uint64_t start_ticks, ticks_per_ms;

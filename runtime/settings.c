@@ -7,12 +7,15 @@
 #include <strings.h>
 
 #include "runtime/engine_choice.h"
+#include "runtime/job.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 
 #define MAX_LATENCY 4096
+#define SMALLEST_MAX_SIZE (16 << 10)
 
-struct ear_settings ear_settings = {.selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
+struct ear_settings ear_settings = {.max_size = 1 << 30,
+                                    .selection = {EAR_UNSET, EAR_UNSET, EAR_UNSET}};
 
 const char *ear_event_names[EAR_EVENT_COUNT] = {EAR_EVENT_NAMES};
 const char *const ear_region_choice_names[] = {"auto", "marked", "parallel", "all"};
@@ -110,6 +113,32 @@ static bool read_output(const char *value)
     return true;
 }
 
+static bool read_stage(const char *value)
+{
+    ear_settings.stage = ear_copy_text(value);
+    return true;
+}
+
+/* As in 500K, 1.5G or 2GiB. */
+static bool read_max_size(const char *value)
+{
+    static const char units[] = "KMGT";
+    uint64_t digits = 0, divisor = 0;
+    for (; (isdigit((unsigned char)*value) || (*value == '.' && !divisor)) && !(digits >> 56) &&
+           !(divisor >> 56);
+         value++) {
+        divisor = *value == '.' ? 1 : divisor * 10;
+        digits = *value == '.' ? digits : digits * 10 + (uint64_t)(*value - '0');
+    }
+    const char *unit = *value ? strchr(units, toupper((unsigned char)*value)) : NULL;
+    value += unit != NULL;
+    unsigned __int128 size = ((unsigned __int128)digits << (unit ? 10 * (unit - units + 1) : 0)) /
+                             (divisor ? divisor : 1);
+    ear_settings.max_size = size >> 62 ? (uint64_t)1 << 62 : (uint64_t)size;
+    return size >= SMALLEST_MAX_SIZE &&
+           (!*value || strcasecmp(value, "B") == 0 || (unit && strcasecmp(value, "iB") == 0));
+}
+
 static const struct variable {
     const char *name;
     bool (*read)(const char *value);
@@ -124,6 +153,9 @@ static const struct variable {
      "smaller number or a percentage"},
     {"EAR_REGIONS", read_regions, ""},
     {"EAR_CACHE", read_cache, ""},
+    {"EAR_MAX_SIZE", read_max_size, "a size of 16K or more, such as 500M or 2G"},
+    {"EAR_RANKS", ear_choose_ranks, "all, or ranks of this job such as 0,8-15,0-1023:64"},
+    {"EAR_STAGE", read_stage, ""},
     {"EAR_OUTPUT", read_output,
      "a file name, in which %p is the process id, %r the rank, %h the host "
      "and %% a percent sign"},

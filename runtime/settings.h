@@ -48,6 +48,8 @@ struct ear_settings {
     const struct ear_engine *engine; /* null: auto */
     const char *cache;               /* EAR_CACHE; null: this machine */
     const char *output;              /* null: the default */
+    const char *stage;               /* null: the trace is written in its place */
+    uint64_t max_size;
     enum ear_region_choice regions;
     const char *region_names; /* with commas between them */
     struct ear_selection selection;

@@ -11,10 +11,13 @@
 
 #include "runtime/definitions.h"
 #include "runtime/engine.h"
+#include "runtime/job.h"
 #include "runtime/message.h"
 #include "runtime/output.h"
 #include "runtime/regions.h"
 #include "runtime/run.h"
+#include "runtime/thinning.h"
+#include "runtime/trace_name.h"
 
 static void describe_environment(void)
 {
@@ -29,6 +32,18 @@ static void describe_environment(void)
     }
 }
 
+static void describe_process(void)
+{
+    ear_define_info_number("pid", (uint64_t)getpid());
+    ear_define_info_number("start_time", (uint64_t)time(NULL));
+}
+
+void ear_describe_child(void)
+{
+    ear_define_info_number("parent_pid", (uint64_t)ear_run.process);
+    describe_process();
+}
+
 void ear_describe_run(enum ear_event event)
 {
     const struct ear_selection *set = &ear_settings.selection;
@@ -41,10 +56,8 @@ void ear_describe_run(enum ear_event event)
     if (ear_run.engine->latency_unit)
         ear_define_info("latency_unit", ear_run.engine->latency_unit);
     ear_define_info("event", ear_event_names[event]);
-    if (ear_rank())
-        ear_define_info("rank", ear_rank());
-    ear_define_info_number("pid", (uint64_t)getpid());
-    ear_define_info_number("start_time", (uint64_t)time(NULL));
+    ear_describe_job();
+    describe_process();
     if (!ear_run.engine->models_machine)
         ear_define_info_number("line_size", EAR_LINE_SIZE);
     ear_define_info_number("page_size", (uint64_t)getpagesize());
@@ -81,25 +94,49 @@ static const char *why_no_samples(void)
 static void quote(char *quoted, size_t size, const char *name)
 {
     static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/+-,:@%=";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/+-,:@%=" EAR_WILDCARD;
     const char *mark = name[strspn(name, plain)] ? "'" : "";
     size_t used = (size_t)snprintf(quoted, size, "%s%s", mark, *name == '-' ? "./" : "");
     for (; *name && used + 6 < size; name++)
-        used +=
-            (size_t)snprintf(quoted + used, size - used, *name == '\'' ? "'\\%c'" : "%c", *name);
+        used += (size_t)(*name == *EAR_WILDCARD
+                             ? snprintf(quoted + used, size - used, "%s*%s", mark, mark)
+                             : snprintf(quoted + used, size - used, *name == '\'' ? "'\\%c'" : "%c",
+                                        *name));
     snprintf(quoted + used, size - used, "%s", mark);
 }
 
 void ear_say_outcome(const struct ear_totals *totals)
 {
-    if (totals->samples == 0) {
+    bool has_company = ear_job.ranks > 1 && ear_job.chosen_ranks > 1;
+    uint32_t children = ear_output_child_traces();
+    if (totals->samples == 0 && !has_company && !children) {
         ear_say("no samples in %s: %s", ear_output_name(), why_no_samples());
         return;
     }
-    char quoted[1024], lost[48] = "";
-    quote(quoted, sizeof quoted, ear_output_name());
+    char own[1024] = "", all[1024] = "", pattern[PATH_MAX];
+    char lost[48] = "", thinned[64] = "", others[64] = "", cause[160] = "";
+    ear_name_all_traces(pattern);
+    if (!has_company)
+        quote(own, sizeof own, ear_output_name());
+    if (has_company || children)
+        quote(all, sizeof all, pattern);
     if (totals->lost)
         snprintf(lost, sizeof lost, ", %" PRIu64 " lost", totals->lost);
-    ear_say("wrote %" PRIu64 " samples (%" PRIu64 " KiB%s); next: earview-tui %s", totals->samples,
-            (ear_output_size() + 1023) / 1024, lost, quoted);
+    if (ear_thinning_factor() > 1)
+        snprintf(thinned, sizeof thinned, ", 1 in %" PRIu64 " kept for EAR_MAX_SIZE",
+                 ear_thinning_factor());
+    if (has_company)
+        snprintf(others, sizeof others, " on rank %u, one of %u traced", ear_job.rank,
+                 ear_job.chosen_ranks);
+    else if (children)
+        snprintf(others, sizeof others, ", and forked children wrote %u more trace%s", children,
+                 children > 1 ? "s" : "");
+    if (totals->samples == 0)
+        snprintf(cause, sizeof cause, "; here %s", why_no_samples());
+    /* Some patterns take in this process's trace too. */
+    if (children && (ear_job.is_rank || (ear_settings.output && strstr(ear_settings.output, "%p"))))
+        own[0] = '\0';
+    ear_say("wrote %" PRIu64 " samples (%" PRIu64 " KiB%s%s)%s%s; next: earview-tui %s%s%s",
+            totals->samples, (ear_output_size() + 1023) / 1024, lost, thinned, others, cause, own,
+            *own && *all ? " " : "", all);
 }

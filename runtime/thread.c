@@ -2,7 +2,7 @@
 #include "runtime/thread.h"
 
 #include <errno.h>
-
+#include <signal.h>
 #include <sys/syscall.h>
 
 #include "runtime/definitions.h"
@@ -11,6 +11,8 @@
 #include "runtime/run.h"
 
 #define MAX_OPENMP_ID 4096u
+/* Past this, a new thread takes the id of one that has ended, so that the tables stop growing. */
+#define DISTINCT_IDS 1024u
 
 _Thread_local struct ear_thread *ear_this_thread;
 static _Thread_local bool has_no_record;
@@ -18,7 +20,8 @@ static _Thread_local bool has_no_record;
 static struct ear_thread *_Atomic threads;
 static _Atomic uint32_t live_count, next_id = 1;
 static _Atomic bool id_is_taken[MAX_OPENMP_ID];
-static _Atomic bool main_has_ended;
+static _Atomic bool main_has_ended, has_shared_ids;
+static _Atomic uint64_t started_count;
 static _Atomic uint64_t ended_covered_ticks, ended_unseen_ticks;
 pthread_key_t ear_thread_exit_key;
 
@@ -58,6 +61,8 @@ struct ear_coverage ear_coverage(void)
 
 static void define_thread(const struct ear_thread *thread, uint64_t end_ticks)
 {
+    if (thread->has_borrowed_id)
+        return;
     EAR_DEFINE(EAR_TABLE_THREADS, EAR_NUMBER(ID, thread->id),
                EAR_NUMBER(OS_THREAD, thread->os_thread), EAR_NUMBER(TIME, thread->start_ticks),
                EAR_NUMBER(END_TIME, end_ticks));
@@ -91,19 +96,27 @@ void ear_thread_end(void *record)
     atomic_store(&thread->life, EAR_THREAD_ENDED);
 }
 
+static void zero_from(struct ear_thread *thread, size_t offset)
+{
+    for (size_t size = sizeof *thread + ear_run.engine->thread_size; offset < size; offset++)
+        ((char *)thread)[offset] = 0;
+}
+
 static struct ear_thread *take_record(void)
 {
-    size_t size = sizeof(struct ear_thread) + ear_run.engine->thread_size;
     for (struct ear_thread *old = ear_first_thread(); old; old = old->next) {
         enum ear_life ended = EAR_THREAD_ENDED;
         if (old->life != ended ||
-            !atomic_compare_exchange_strong(&old->life, &ended, EAR_THREAD_LIVE))
+            !atomic_compare_exchange_strong(&old->life, &ended, EAR_THREAD_STARTING))
             continue;
-        for (size_t offset = offsetof(struct ear_thread, is_in_hook); offset < size; offset++)
-            ((char *)old)[offset] = 0;
+        uint32_t stack = old->objects.stack.object;
+        zero_from(old, offsetof(struct ear_thread, hook_frame));
+        old->has_borrowed_id = next_id > DISTINCT_IDS;
+        old->objects.stack.object = old->has_borrowed_id ? stack : 0;
+        old->life = EAR_THREAD_LIVE;
         return old;
     }
-    struct ear_thread *thread = ear_map(size);
+    struct ear_thread *thread = ear_map(sizeof *thread + ear_run.engine->thread_size);
     if (thread)
         EAR_PUSH(&threads, thread);
     return thread;
@@ -114,16 +127,24 @@ static bool take_id(uint32_t id)
     return id >= MAX_OPENMP_ID || !atomic_exchange(&id_is_taken[id], true);
 }
 
+static uint32_t choose_id(const struct ear_thread *thread)
+{
+    uint32_t id = ear_run.omp_get_thread_num ? (uint32_t)ear_run.omp_get_thread_num() : 0;
+    bool is_free = id == 0 ? is_main(thread) : id < MAX_OPENMP_ID && take_id(id);
+    while (!is_free)
+        is_free = take_id(id = atomic_fetch_add(&next_id, 1));
+    return id;
+}
+
 static void register_with_libraries(void *record)
 {
     struct ear_thread *thread = record;
     int saved_errno = errno;
     pthread_setspecific(ear_thread_exit_key, thread);
-    uint32_t id = ear_run.omp_get_thread_num ? (uint32_t)ear_run.omp_get_thread_num() : 0;
-    bool is_free = id == 0 ? is_main(thread) : id < MAX_OPENMP_ID && take_id(id);
-    while (!is_free)
-        is_free = take_id(id = atomic_fetch_add(&next_id, 1));
-    thread->id = id;
+    if (thread->has_borrowed_id)
+        has_shared_ids = true;
+    else
+        thread->id = choose_id(thread);
     errno = saved_errno;
 }
 
@@ -143,9 +164,67 @@ struct ear_thread *ear_thread_attach(void)
     ear_call_library(register_with_libraries, thread);
     define_thread(thread, 0);
     atomic_fetch_add(&live_count, 1);
+    atomic_fetch_add(&started_count, 1);
     ear_note_stack(thread, is_main(thread));
     ear_regions_start_thread(thread);
     atomic_signal_fence(memory_order_seq_cst);
     ear_this_thread = thread;
     return thread;
+}
+
+uint64_t ear_threads_beyond_ids(void)
+{
+    return has_shared_ids ? started_count : 0;
+}
+
+/* What interrupts a hook runs deeper on its stack, or on the stack for signals. An engine that
+   buffers may have been left halfway, with locks held. */
+bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame)
+{
+    stack_t signal_stack = {0};
+    if (frame < thread->hook_frame)
+        return false;
+    ear_syscall(SYS_sigaltstack, 0, (long)&signal_stack, 0, 0, 0);
+    if (signal_stack.ss_flags & SS_ONSTACK)
+        return false;
+    if (ear_run.engine->catch_up)
+        ear_fail("a signal handler jumped out of the runtime; only EAR_ENGINE=probe survives that");
+    return ear_is_tracing();
+}
+
+void ear_keep_only_this_thread(void)
+{
+    struct ear_thread *thread = threads = ear_this_thread;
+    started_count = live_count = thread != NULL;
+    ended_covered_ticks = ended_unseen_ticks = 0;
+    main_has_ended = has_shared_ids = false;
+    next_id = 1;
+    ear_clear((void *)id_is_taken, sizeof id_is_taken);
+    ear_stop_instrumenting();
+    if (!thread)
+        return;
+    take_id(thread->id);
+    thread->next = NULL;
+    thread->has_borrowed_id = false;
+    thread->os_thread = (uint32_t)ear_syscall(SYS_gettid, 0, 0, 0, 0, 0);
+    thread->start_ticks = ear_run.start_ticks;
+    thread->queue.taken = thread->queue.added = 0;
+    thread->queue.lost = thread->regions.covered_ticks = 0;
+    thread->regions.entered_ticks = thread->regions.entered_ticks ? thread->start_ticks : 0;
+    zero_from(thread, offsetof(struct ear_thread, unseen_ticks));
+    define_thread(thread, 0);
+}
+
+void ear_resume_this_thread(void)
+{
+    struct ear_thread *thread = ear_this_thread;
+    for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+        ear_state()->countdown[slot] = 0;
+    if (!thread) {
+        ear_thread_attach();
+    } else if (ear_enter_runtime(thread, __builtin_frame_address(0))) {
+        const struct ear_region *region = thread->regions.current;
+        ear_run.engine->select(thread, region ? &region->selection : NULL);
+        ear_leave_runtime(thread);
+    }
 }

@@ -10,18 +10,19 @@
 #include "runtime/regions.h"
 #include "runtime/teams.h"
 
-enum ear_life { EAR_THREAD_LIVE, EAR_THREAD_ENDED };
+enum ear_life { EAR_THREAD_LIVE, EAR_THREAD_ENDED, EAR_THREAD_STARTING };
 
 /* Only its own thread writes it. A record whose thread has ended goes to a new thread. */
 struct ear_thread {
     struct ear_thread *next;
     _Atomic enum ear_life life;
     uint32_t id, os_thread;
+    bool has_borrowed_id; /* that of the record's last thread */
     uint64_t start_ticks;
     struct ear_queue queue;
 
     /* From here on, zeroed for each new thread. */
-    volatile bool is_in_hook;
+    volatile uintptr_t hook_frame; /* where it entered the runtime; 0: it is outside */
     struct ear_thread_regions regions;
     struct ear_thread_teams teams;
     struct ear_thread_objects objects;
@@ -38,6 +39,33 @@ void ear_thread_end(void *record);
 
 /* Makes the calling thread's record. Null if it cannot, or if the thread is on its way out. */
 struct ear_thread *ear_thread_attach(void);
+
+/* Whether a signal handler has jumped out of the hook that the thread seems to be in. */
+bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame);
+
+/* Returns false in a signal handler or an allocator that has interrupted the runtime. */
+static inline bool ear_enter_runtime(struct ear_thread *thread, const void *frame)
+{
+    if (__builtin_expect(thread->hook_frame != 0, 0) &&
+        !ear_has_abandoned_hook(thread, (uintptr_t)frame))
+        return false;
+    thread->hook_frame = (uintptr_t)frame;
+    atomic_signal_fence(memory_order_seq_cst);
+    return true;
+}
+
+static inline void ear_leave_runtime(struct ear_thread *thread)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    thread->hook_frame = 0;
+}
+
+/* For a forked child: before its recorder starts, and after. */
+void ear_keep_only_this_thread(void);
+void ear_resume_this_thread(void);
+
+/* All that there have been, if some have shared an id; else 0. */
+uint64_t ear_threads_beyond_ids(void);
 
 /* The list only grows. */
 struct ear_thread *ear_first_thread(void);

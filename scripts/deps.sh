@@ -8,7 +8,7 @@ packages=(
     gcc g++ make binutils pkg-config libgmp-dev
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
     libdw-dev libpfm4-dev linux-perf strace
-    libmetis-dev gnuplot-nox time
+    mpich libmpich-dev libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux chromium xz-utils jq
     valgrind qemu-user time clang libclang-rt-dev
     gfortran gcc-12-source csmith libcsmith-dev ccache lld

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/exact/accounts.h"
 
+#include <string.h>
+
 #include "runtime/exact/model.h"
 #include "runtime/memory.h"
 #include "runtime/row_writer.h"
@@ -11,12 +13,13 @@ struct exact_account *exact_account_for(struct exact_model *model, uint32_t site
                                         uint32_t object)
 {
     const struct ear_region *region = model->region;
-    uint32_t hash =
-        ((site * 0x85ebca6bu + object) * 0xc2b2ae35u + (region ? region->id : 0)) * 0x9e3779b9u;
+    uint32_t hash = ((site * 0x85ebca6bu + object) * 0xc2b2ae35u + (region ? region->id : 0) +
+                     model->thread_id * 0x27d4eb2fu) *
+                    0x9e3779b9u;
     struct exact_account **bucket = &model->accounts.buckets[hash >> (32 - EXACT_ACCOUNT_BITS)];
     struct exact_account *account = *bucket;
-    while (account &&
-           (account->site != site || account->object != object || account->region != region))
+    while (account && (account->site != site || account->object != object ||
+                       account->region != region || account->thread != model->thread_id))
         account = account->next_in_bucket;
     if (account || !(account = exact_allocate(&model->arena, sizeof *account)))
         return account;
@@ -119,4 +122,15 @@ bool exact_write_totals(struct ear_encoder *encoder)
 bool exact_write_reuse(struct ear_encoder *encoder)
 {
     return write_each(encoder, write_reuse);
+}
+
+void exact_rewind_totals(void)
+{
+    for (struct exact_account *account = counted; account; account = account->next)
+        memset(account->written, 0, sizeof account->written);
+}
+
+void exact_forget_accounts(void)
+{
+    counted = NULL;
 }

@@ -54,5 +54,9 @@ struct exact_account *exact_account_for(struct exact_model *model, uint32_t site
 /* For the recorder. The first writes what has been counted since its last call. */
 bool exact_write_totals(struct ear_encoder *encoder);
 bool exact_write_reuse(struct ear_encoder *encoder);
+void exact_rewind_totals(void);
+
+/* For a forked child. */
+void exact_forget_accounts(void);
 
 #endif

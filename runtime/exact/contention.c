@@ -2,6 +2,7 @@
 #include "runtime/exact/contention.h"
 
 #include "runtime/exact/settle.h"
+#include "runtime/memory.h"
 #include "runtime/row_writer.h"
 
 #define BUCKET_BITS 12
@@ -125,4 +126,10 @@ bool exact_write_contention(struct ear_encoder *encoder)
             if (!write_line(encoder, &buckets[bucket][index]))
                 return false;
     return ear_end_rows(encoder);
+}
+
+void exact_forget_contention(void)
+{
+    ear_clear(buckets, sizeof buckets);
+    arena = (struct exact_arena){0};
 }

@@ -10,4 +10,7 @@ void exact_record_contention(uint64_t line, uint32_t epoch);
 
 bool exact_write_contention(struct ear_encoder *encoder);
 
+/* For a forked child. */
+void exact_forget_contention(void);
+
 #endif

@@ -184,6 +184,17 @@ static bool write_totals(struct ear_encoder *encoder)
                               exact_write_contention(encoder)));
 }
 
+static void forget_parent(void)
+{
+    exact_forget_models();
+    exact_forget_accounts();
+    exact_forget_pages();
+    exact_forget_epochs();
+    exact_forget_contention();
+    exact_forget_sharing();
+    exact_forget_releases();
+}
+
 const struct ear_engine ear_exact_engine = {
     .name = "exact",
     .events = 1u << EAR_EVENT_DATA | 1u << EAR_EVENT_LOADS | 1u << EAR_EVENT_STORES |
@@ -193,6 +204,7 @@ const struct ear_engine ear_exact_engine = {
     .thread_size = sizeof(struct exact_thread),
     .start = start,
     .check_selection = check_selection,
+    .forget_parent = forget_parent,
     .select = exact_select,
     .grant = exact_grant,
     .access = exact_access,
@@ -201,4 +213,5 @@ const struct ear_engine ear_exact_engine = {
     .release = release,
     .finish = finish,
     .write_totals = write_totals,
+    .rewind_totals = exact_rewind_totals,
 };

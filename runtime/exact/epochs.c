@@ -84,3 +84,9 @@ void exact_judge_pages(void)
     contended.first = NULL;
     exact_unlock(&contended.lock);
 }
+
+void exact_forget_epochs(void)
+{
+    contended.first = NULL;
+    exact_unlock(&contended.lock);
+}

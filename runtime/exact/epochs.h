@@ -15,4 +15,7 @@ void exact_merge_epoch(struct exact_model *model);
 /* Records the contention that merging has found. Call it before details are overwritten. */
 void exact_judge_pages(void);
 
+/* For a forked child. */
+void exact_forget_epochs(void);
+
 #endif

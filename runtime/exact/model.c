@@ -148,3 +148,10 @@ struct exact_model *exact_first_model(void)
 {
     return atomic_load(&models);
 }
+
+void exact_forget_models(void)
+{
+    models = NULL;
+    ended_count = 0;
+    ear_clear(exact_machine.last_level, exact_slots_of(EAR_L3) * sizeof(int32_t));
+}

@@ -96,6 +96,7 @@ struct exact_model {
     uint32_t thread_id;
     _Atomic uint64_t end_number; /* its place among the ended ones; else 0 */
     struct exact_arena arena;
+    struct exact_accounts accounts; /* a later thread may have the same id */
     uint32_t epoch;
     struct exact_visits visits;
     _Alignas(64) struct exact_detail details[EXACT_DETAILS];
@@ -125,7 +126,6 @@ struct exact_model {
     uint16_t line_hints[EXACT_LINE_HINTS], page_hints[EXACT_PAGE_HINTS];
 
     struct exact_sites sites;
-    struct exact_accounts accounts;
     struct exact_reuse reuse;
     struct exact_miss misses[EXACT_WAITING_MISSES];
     struct exact_repeat repeats[EXACT_REPEATS];
@@ -162,5 +162,8 @@ struct exact_model *exact_first_model(void);
 
 /* Makes room for more stamps. Its lines have been settled. */
 void exact_restart_stamps(struct exact_model *model);
+
+/* For a forked child. */
+void exact_forget_models(void);
 
 #endif

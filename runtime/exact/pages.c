@@ -232,3 +232,9 @@ void exact_clear_elements(struct exact_visit *visit, unsigned line, uint64_t pla
     for (unsigned plane = 0; plane < visit->width; plane++)
         visit->elements[plane * EXACT_PAGE_LINES + line] &= (uint8_t) ~(planes >> 8 * plane);
 }
+
+void exact_forget_pages(void)
+{
+    ear_clear((void *)page_zones, sizeof page_zones);
+    ear_clear((void *)has_zones, sizeof has_zones);
+}

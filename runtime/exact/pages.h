@@ -105,4 +105,7 @@ void exact_clear_page(struct exact_visit *visit);
 extern uint64_t exact_from_plane[256] __attribute__((visibility("hidden")));
 void exact_prepare_planes(void);
 
+/* For a forked child. */
+void exact_forget_pages(void);
+
 #endif

@@ -150,3 +150,8 @@ void exact_release_all(void)
     }
     end_run(&run, true);
 }
+
+void exact_forget_releases(void)
+{
+    released_runs = 0;
+}

@@ -12,4 +12,7 @@ void exact_release(struct exact_model *model, uintptr_t start, size_t size);
 /* Once every model has been merged. */
 void exact_release_all(void);
 
+/* For a forked child. */
+void exact_forget_releases(void);
+
 #endif

@@ -15,6 +15,7 @@ struct tally {
 
 /* The lock guards all that follows it. */
 static exact_lock lock;
+static uint64_t generation; /* a forked child must not find its parent's tallies */
 static struct tally *conflicts, *pairs;
 static struct visitor {
     const struct exact_visit *visit;
@@ -28,7 +29,7 @@ static void add_to_tally(struct tally **list, uint32_t object, uint64_t threads,
 {
     if (!first && !second)
         return;
-    struct ear_key key = {list, object, threads};
+    struct ear_key key = {list, generation << 32 | object, threads};
     struct tally *tally = (struct tally *)ear_table_find(key);
     if (!tally) {
         if (!(tally = ear_allocate(sizeof *tally)))
@@ -154,13 +155,20 @@ bool exact_write_sharing(struct ear_encoder *encoder)
                                   EAR_NUMBER(CONFLICTS, 0), EAR_NUMBER(LINE_CONFLICTS, 0));
     for (const struct tally *tally = conflicts; tally && is_written; tally = tally->next)
         is_written = EAR_ADD_ROW(
-            encoder, EAR_TABLE_CONFLICTS, EAR_NUMBER(OBJECT, tally->entry.key.first),
+            encoder, EAR_TABLE_CONFLICTS, EAR_NUMBER(OBJECT, (uint32_t)tally->entry.key.first),
             EAR_NUMBER(CONFLICTS, tally->counts[0]), EAR_NUMBER(LINE_CONFLICTS, tally->counts[1]));
     for (const struct tally *tally = pairs; tally && is_written; tally = tally->next)
         is_written = EAR_ADD_ROW(
-            encoder, EAR_TABLE_SHARING, EAR_NUMBER(OBJECT, tally->entry.key.first),
+            encoder, EAR_TABLE_SHARING, EAR_NUMBER(OBJECT, (uint32_t)tally->entry.key.first),
             EAR_NUMBER(THREAD, tally->entry.key.second >> 32),
             EAR_NUMBER(OTHER_THREAD, (uint32_t)tally->entry.key.second),
             EAR_NUMBER(LINES, tally->counts[0]), EAR_NUMBER(WRITTEN_LINES, tally->counts[1]));
     return is_written && ear_end_rows(encoder);
+}
+
+void exact_forget_sharing(void)
+{
+    conflicts = pairs = NULL;
+    generation++;
+    exact_unlock(&lock);
 }

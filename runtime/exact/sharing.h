@@ -15,4 +15,7 @@ uint64_t exact_parts_between(uint64_t line, uintptr_t start, uintptr_t end);
 
 bool exact_write_sharing(struct ear_encoder *encoder);
 
+/* For a forked child. */
+void exact_forget_sharing(void);
+
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "runtime/objects/objects.h"
+#include "runtime/processes.h"
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
@@ -71,13 +72,12 @@ static int stand_in_posix_memalign(void **block, size_t alignment, size_t size)
 void ear_announce_release(uintptr_t start, size_t size)
 {
     struct ear_thread *thread = ear_this_thread;
-    if (!size || !ear_run.engine->release || !ear_is_tracing() || (thread && thread->is_in_hook))
+    if (!size || !ear_run.engine->release || !ear_is_tracing() ||
+        (thread && !ear_enter_runtime(thread, __builtin_frame_address(0))))
         return;
-    if (thread)
-        thread->is_in_hook = true;
     ear_run.engine->release(thread, start, size);
     if (thread)
-        thread->is_in_hook = false;
+        ear_leave_runtime(thread);
 }
 
 static struct ear_found_block end_heap_block(void *block)
@@ -188,20 +188,22 @@ static void *stand_in_mremap(void *old, size_t old_size, size_t size, int flags,
 #name, (void (*)(void))stand_in_##name, 0                                                  \
     }
 
-struct ear_stand_in ear_stand_ins[] = {
-    [MALLOC] = STAND_IN(malloc),
-    [FREE] = STAND_IN(free),
-    STAND_IN(calloc),
-    STAND_IN(realloc),
-    STAND_IN(aligned_alloc),
-    STAND_IN(memalign),
-    STAND_IN(valloc),
-    STAND_IN(posix_memalign),
-    STAND_IN(mmap),
-    STAND_IN(mmap64),
-    STAND_IN(munmap),
-    STAND_IN(mremap),
-};
+#define PROCESS_STAND_IN(name, ...) {#name, (void (*)(void))ear_stand_in_##name, 0},
+
+struct ear_stand_in ear_stand_ins[] = {[MALLOC] = STAND_IN(malloc),
+                                       [FREE] = STAND_IN(free),
+                                       STAND_IN(calloc),
+                                       STAND_IN(realloc),
+                                       STAND_IN(aligned_alloc),
+                                       STAND_IN(memalign),
+                                       STAND_IN(valloc),
+                                       STAND_IN(posix_memalign),
+                                       STAND_IN(mmap),
+                                       STAND_IN(mmap64),
+                                       STAND_IN(munmap),
+                                       STAND_IN(mremap),
+                                       PROCESS_STAND_IN(fork, ) PROCESS_STAND_IN(daemon, )
+                                           EAR_PRELUDES(PROCESS_STAND_IN)};
 const size_t ear_stand_in_count = sizeof ear_stand_ins / sizeof *ear_stand_ins;
 
 /* A program may have linked these to functions of its own, which must then be called. */

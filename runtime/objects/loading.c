@@ -120,6 +120,26 @@ void ear_scan_modules(bool again)
     dl_iterate_phdr(scan_module, &again);
 }
 
+/* Another thread's dlopen lists a module before it has relocated it, but only then lets it be
+ * found.
+ */
+static int scan_finished_module(struct dl_phdr_info *image, size_t size, void *again)
+{
+#ifdef DLFO_EH_SEGMENT_TYPE
+    struct dl_find_object found;
+    if (_dl_find_object((void *)(image->dlpi_addr + ear_find_segment(image, PT_LOAD)->p_vaddr),
+                        &found) == 0)
+        return scan_module(image, size, again);
+#endif
+    (void)image, (void)size, (void)again;
+    return 0;
+}
+
+void ear_scan_finished_modules(void)
+{
+    dl_iterate_phdr(scan_finished_module, &(bool){true});
+}
+
 /* The executable comes first. */
 static int search_first_module(struct dl_phdr_info *image, size_t size, void *address)
 {

@@ -10,6 +10,9 @@
 /* Lists and rebinds the modules that are new; with `again`, rebinds the others too. */
 void ear_scan_modules(bool again);
 
+/* The same from any thread, outside a constructor. Does nothing before glibc 2.35. */
+void ear_scan_finished_modules(void);
+
 /* Lists the library that holds this address, if it came by dlopen since the last scan. It takes no
    lock, so any thread may call it at any time. Null if there is none. */
 struct ear_loaded_module *ear_discover_module(uintptr_t address);

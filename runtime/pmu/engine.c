@@ -107,6 +107,7 @@ struct ear_engine ear_pmu_engine = {
     .start = pmu_start,
     .check_selection = pmu_check_selection,
     .load_module = pmu_load_code_table,
+    .forget_parent = pmu_forget_parent,
     .select = select_region,
     .grant = grant,
     .catch_up = catch_up,

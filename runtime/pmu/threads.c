@@ -26,6 +26,7 @@
 
 static struct pmu_thread *_Atomic threads;
 static unsigned expected_threads;
+static uint64_t reported_lost;
 static _Atomic uint64_t failed_samplers;
 
 #define FOR_EACH_PMU_THREAD(thread)                                                                \
@@ -331,7 +332,6 @@ static void update_counts(struct pmu_thread *thread)
 
 bool pmu_write_totals(struct ear_encoder *encoder)
 {
-    static uint64_t reported_lost;
     struct pmu_counts sum = {0};
     uint64_t sampled_events = 0;
     FOR_EACH_PMU_THREAD (thread) {
@@ -357,4 +357,17 @@ bool pmu_write_totals(struct ear_encoder *encoder)
             ear_write_numbers(encoder, &(const char *){"counted_loads"}, &sum.loads, 1)) &&
            (!sum.stores ||
             ear_write_numbers(encoder, &(const char *){"counted_stores"}, &sum.stores, 1));
+}
+
+/* The descriptors still lead to the parent's events. The kernel has not copied the rings. */
+void pmu_forget_parent(void)
+{
+    FOR_EACH_PMU_THREAD (thread)
+        for (struct pmu_slot *slot = thread->slots; slot < thread->slots + PMU_SAMPLERS; slot++)
+            if (slot->sampler) {
+                slot->sampler->ring = (struct pmu_ring){0};
+                pmu_sampler_close(slot->sampler);
+            }
+    threads = NULL;
+    failed_samplers = reported_lost = 0;
 }

@@ -72,6 +72,7 @@ void pmu_thread_end(struct pmu_thread *thread);
 void pmu_drain_all(struct pmu_thread *caller);
 
 /* The engine's callbacks of these names. */
+void pmu_forget_parent(void);
 unsigned pmu_collect(void);
 bool pmu_write_totals(struct ear_encoder *encoder);
 

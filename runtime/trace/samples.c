@@ -203,3 +203,12 @@ bool ear_sample_batch_encode(struct ear_sample_batch *batch, struct ear_encoder 
     empty(batch);
     return written;
 }
+
+void ear_set_sample_column(struct ear_sample *samples, size_t count, enum ear_column_id id,
+                           const uint64_t *values)
+{
+#define SET_MEMBER(column, member, coding)                                                         \
+    for (size_t row = 0; id == EAR_COLUMN_##column && row < count; row++)                          \
+        samples[row].member = (__typeof__(samples->member))values[row];
+    SAMPLE_COLUMNS(SET_MEMBER)
+}

@@ -31,4 +31,8 @@ bool ear_sample_batch_add(struct ear_sample_batch *batch, const struct ear_sampl
 /* Empties the batch, even if encoding fails. An empty batch writes nothing. */
 bool ear_sample_batch_encode(struct ear_sample_batch *batch, struct ear_encoder *encoder);
 
+/* The way back: sets the member that a column stands for. */
+void ear_set_sample_column(struct ear_sample *samples, size_t count, enum ear_column_id id,
+                           const uint64_t *values);
+
 #endif

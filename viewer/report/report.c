@@ -5,6 +5,7 @@
 #include <err.h>
 #include <inttypes.h>
 
+#include "viewer/chart/weight.h"
 #include "viewer/query/bins.h"
 #include "viewer/query/conflicts.h"
 #include "viewer/query/distribution.h"
@@ -14,6 +15,7 @@
 #include "viewer/report/printer.h"
 #include "viewer/report/readable.h"
 #include "viewer/report/views.h"
+#include "viewer/support/numbering.h"
 
 #define DEFAULT_BINS 32
 
@@ -220,6 +222,29 @@ static void refine(struct result *result, const struct options *options, struct 
         result_find_margins(result, trace, selection);
 }
 
+/* Ranks without samples count towards the mean. */
+static void print_rank_balance(struct trace *trace, const struct selection *selection)
+{
+    struct numbering ranks = {0};
+    const struct registry *processes = &trace->catalog.processes;
+    for (size_t index = 0; index < processes->entries.count; index++)
+        number_of(&ranks,
+                  key_with(0, ((const struct process *)processes->entries.items[index])->rank));
+    size_t count = ranks.count;
+    numbering_free(&ranks);
+    struct result result =
+        query_run(&(struct query){.key_count = 1, .keys = {KEY_RANK}}, trace, selection);
+    result_sort(&result, result_cost(&result), false);
+    if (!result.partial && result.rows.count > 0 && result.ranking_sum > 0) {
+        struct value share = result_value(&result, result.rows.items, MEASURE_SHARE);
+        printf("\nOf %zu ranks, rank %s has %.1f times the mean: %s of the %s.\n", count,
+               READABLE(result_value(&result, result.rows.items, KEY_RANK)),
+               value_number(share) / 100 * (double)count, READABLE(share),
+               measure_name(trace, result.ranking));
+    }
+    result_free(&result);
+}
+
 static char *report_totals(struct trace *trace, struct options *options,
                            const struct selection *selection)
 {
@@ -247,6 +272,8 @@ static char *report_totals(struct trace *trace, struct options *options,
         puts(describe_emptiness(trace));
     else if (result->rows.count == 0)
         warnx("%s", describe_emptiness(trace));
+    if (options->format == FORMAT_TEXT && has_several_ranks(&trace->catalog))
+        print_rank_balance(trace, selection);
     free(table.distribution.weights);
     result_free(result);
     return NULL;

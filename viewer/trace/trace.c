@@ -197,7 +197,7 @@ bool trace_is_complete(const struct trace *trace)
     return count_incomplete(trace, &first) == 0;
 }
 
-char *trace_warning(const struct trace *trace)
+static char *describe_incompleteness(const struct trace *trace)
 {
     const struct trace_file *file = NULL;
     size_t count = count_incomplete(trace, &file);
@@ -216,4 +216,15 @@ char *trace_warning(const struct trace *trace)
     free(cause);
     text_sanitize(warning, false);
     return warning;
+}
+
+char *trace_warning(const struct trace *trace)
+{
+    char *warning = describe_incompleteness(trace);
+    if (!trace_is(trace, "job", MIXED_SETTING))
+        return warning;
+    return reconcat(warning,
+                    "these are ranks of different runs, added together; `earview info` shows each "
+                    "trace's job",
+                    warning ? "; " : NULL, warning, NULL);
 }

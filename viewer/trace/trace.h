@@ -49,7 +49,7 @@ uint64_t trace_damaged_bytes(const struct trace *trace);
 bool trace_is_complete(const struct trace *trace);
 
 /* Says what is wrong with which file, in a message that the caller frees; NULL if the trace is
-   complete. Queries can find more damage, so ask after them. */
+   complete, and its ranks are of one job. Queries can find more damage, so ask after them. */
 char *trace_warning(const struct trace *trace);
 
 #endif
