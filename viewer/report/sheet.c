@@ -48,13 +48,6 @@ char *column_title(const struct trace *trace, enum column column)
     return xstrdup(column == MEASURE_CUMULATIVE_SHARE ? "cumulative" : name);
 }
 
-void sheet_add_column_of(struct sheet *sheet, const struct result *result, enum column column)
-{
-    char *title = column_title(result->trace, column);
-    sheet_add_column(sheet, title, result_evidence(result, column), column_is_numeric(column));
-    free(title);
-}
-
 void sheet_add_row(struct sheet *sheet)
 {
     LIST_ADD(sheet->rows, (struct sheet_row){0});

@@ -37,9 +37,6 @@ void sheet_add_column(struct sheet *sheet, const char *title, const char *subtit
 /* With its unit, for the caller to free. */
 char *column_title(const struct trace *trace, enum column column);
 
-/* Heads a column with its title and its evidence. */
-void sheet_add_column_of(struct sheet *sheet, const struct result *result, enum column column);
-
 void sheet_add_row(struct sheet *sheet);
 
 /* These fill the next cell of the last row. */
