@@ -234,9 +234,6 @@ static char *compile_one(struct selection *selection, struct trace *trace, enum 
         /* Dropping just the negative readings would bias every mean. */
         if (text_equal(text, "0"))
             return NULL;
-        if (catalog_setting(&trace->catalog, "engine") &&
-            !catalog_setting(&trace->catalog, "latency_unit"))
-            return xstrdup("this trace has no latencies");
         selection_require_flag(selection, EAR_SAMPLE_UNTIMED, false);
     }
     range_list ranges = {0};
