@@ -4,7 +4,7 @@
 VERSION := 0.1.0
 GCC ?= gcc
 include mk/machine.mk
-BUILD ?= build
+BUILD ?= build$(IS_CROSS:%=/%)
 MAKEFLAGS += --no-print-directory
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -31,9 +31,16 @@ $(BUILD)/obj/%.o: %.c
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
-include $(wildcard plugin/build.mk runtime/build.mk viewer/build.mk examples/*/build.mk)
+include plugin/build.mk runtime/build.mk
+# A cross build is only the plugin and the runtime. Any machine's viewer reads its traces.
+ifeq ($(IS_CROSS),)
+include viewer/build.mk $(wildcard examples/*/build.mk)
 include $(wildcard testsuite/*/build.mk) testsuite/build.mk
 include mk/install.mk mk/lint.mk
+else
+override CC := $(GCC)
+include testsuite/build.mk
+endif
 
 clean:
 	rm -rf $(BUILD)

@@ -164,10 +164,14 @@ void store_lanes(Code &code, tree value, size_t offset)
 tree spill_lanes(Code &code, const Access &access)
 {
     if (!lanes_variable) {
-        lanes_variable = create_tmp_var(build_array_type_nelts(char_type_node, sizeof(ear_lanes)));
+        lanes_variable = create_tmp_var(
+            build_array_type_nelts(char_type_node, sizeof(ear_lanes) + lanes_overrun));
         TREE_ADDRESSABLE(lanes_variable) = 1;
     }
-    store_lanes(code, access.mask, offsetof(ear_lanes, mask));
+    if (predicate_lane_size(TREE_TYPE(access.mask)))
+        spill_predicate(code, access.mask, build_fold_addr_expr(lanes_variable));
+    else
+        store_lanes(code, access.mask, offsetof(ear_lanes, mask));
     if (access.index)
         store_lanes(code, access.index, offsetof(ear_lanes, index));
     return build_fold_addr_expr(lanes_variable);

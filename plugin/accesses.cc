@@ -38,29 +38,39 @@ static Access bulk_access(tree pointer, tree size, unsigned flags)
 
 static uint8_t lane_count(tree vector_type)
 {
-    return static_cast<uint8_t>(TYPE_VECTOR_SUBPARTS(vector_type).to_constant());
+    return static_cast<uint8_t>(constant_lower_bound(TYPE_VECTOR_SUBPARTS(vector_type)));
 }
 
 static uint8_t lane_size(tree vector_type)
 {
-    return static_cast<uint8_t>(int_size_in_bytes(vector_type) / lane_count(vector_type));
+    return static_cast<uint8_t>(int_size_in_bytes(TREE_TYPE(vector_type)));
 }
 
 std::optional<Access> lanes_access(bool is_store, tree vector_type, tree pointer, tree mask,
                                    tree index, tree scale)
 {
+    /* An array of vectors is loaded or stored interleaved. */
+    int64_t interleaved = 1;
+    if (TREE_CODE(vector_type) == ARRAY_TYPE) {
+        interleaved = tree_to_shwi(TYPE_MAX_VALUE(TYPE_DOMAIN(vector_type))) + 1;
+        vector_type = TREE_TYPE(vector_type);
+    }
     if (!VECTOR_TYPE_P(vector_type) || (index && !tree_fits_uhwi_p(scale)))
         return std::nullopt;
-    Access access = pointer_access(pointer, lane_size(vector_type),
+    Access access = pointer_access(pointer, interleaved * lane_size(vector_type),
                                    EAR_SITE_VECTOR | (is_store ? EAR_SITE_STORE : 0));
     access.mask = mask;
     access.site.lanes = lane_count(vector_type);
     tree mask_type = TREE_TYPE(mask);
-    if (VECTOR_TYPE_P(mask_type) && !SCALAR_INT_MODE_P(TYPE_MODE(mask_type)))
+    if (unsigned bytes = predicate_lane_size(mask_type)) {
+        access.site.mask_size = static_cast<uint8_t>(bytes);
+        access.site.lanes = static_cast<uint8_t>(sizeof(ear_lanes::mask) / bytes);
+    } else if (VECTOR_TYPE_P(mask_type) && !SCALAR_INT_MODE_P(TYPE_MODE(mask_type)))
         access.site.mask_size = lane_size(mask_type);
     if (index) {
         access.index = index;
-        access.site.lanes = std::min(access.site.lanes, lane_count(TREE_TYPE(index)));
+        if (!predicate_lane_size(mask_type))
+            access.site.lanes = std::min(access.site.lanes, lane_count(TREE_TYPE(index)));
         access.site.index_size = lane_size(TREE_TYPE(index));
         access.site.scale = static_cast<uint8_t>(tree_to_uhwi(scale));
     }
@@ -112,6 +122,8 @@ static int64_t bytes_touched(tree reference)
 {
     if (TREE_CODE(reference) != BIT_FIELD_REF)
         return int_size_in_bytes(TREE_TYPE(addressable_part(reference)));
+    if (!tree_fits_shwi_p(TREE_OPERAND(reference, 2)))
+        return 0;
     int64_t end_bit =
         tree_to_shwi(TREE_OPERAND(reference, 2)) + tree_to_shwi(TREE_OPERAND(reference, 1));
     return (end_bit + BITS_PER_UNIT - 1) / BITS_PER_UNIT - first_byte(reference);
@@ -171,6 +183,14 @@ static void add_reference(std::vector<Access> &accesses, tree reference, unsigne
     if (!base || !lives_in_memory(base))
         return;
     tree type = TREE_TYPE(reference);
+    tree scalable_size = TYPE_SIZE_UNIT(type);
+    if (scalable_size && POLY_INT_CST_P(scalable_size)) {
+        if (TREE_CODE(reference) == MEM_REF || TREE_CODE(reference) == TARGET_MEM_REF) {
+            accesses.push_back(bulk_access(NULL_TREE, scalable_size, flags | EAR_SITE_VECTOR));
+            accesses.back().reference = reference;
+        }
+        return;
+    }
     int64_t size = bytes_touched(reference);
     if (size <= 0 || is_empty_type(type))
         return;
@@ -183,16 +203,33 @@ static void add_reference(std::vector<Access> &accesses, tree reference, unsigne
         accesses.back().site.part_size = lane_size(type);
 }
 
+/* The arguments start with the base, the offsets and their scale. */
+static std::optional<Access> indexed_access(gcall *call)
+{
+    auto argument = [&](int index) { return gimple_call_arg(call, static_cast<unsigned>(index)); };
+    internal_fn function = gimple_call_internal_fn(call);
+    int stored = internal_fn_stored_value_index(function), mask = internal_fn_mask_index(function);
+    tree value = stored >= 0 ? argument(stored) : gimple_call_lhs(call);
+    if (!value)
+        return std::nullopt;
+    return lanes_access(stored >= 0, TREE_TYPE(value), argument(0),
+                        mask >= 0 ? argument(mask)
+                                  : build_all_ones_cst(truth_type_for(TREE_TYPE(value))),
+                        argument(1), argument(2));
+}
+
 static std::optional<Access> internal_access(gcall *call)
 {
     auto argument = [&](unsigned index) { return gimple_call_arg(call, index); };
     constexpr unsigned atomic_store = EAR_SITE_ATOMIC | EAR_SITE_STORE;
     std::string name = internal_fn_name(gimple_call_internal_fn(call));
 
-    if (name == "MASK_LOAD" && gimple_call_lhs(call))
+    if ((name == "MASK_LOAD" || name == "MASK_LOAD_LANES") && gimple_call_lhs(call))
         return lanes_access(false, TREE_TYPE(gimple_call_lhs(call)), argument(0), argument(2));
-    if (name == "MASK_STORE")
+    if (name == "MASK_STORE" || name == "MASK_STORE_LANES")
         return lanes_access(true, TREE_TYPE(argument(3)), argument(0), argument(2));
+    if (internal_gather_scatter_fn_p(gimple_call_internal_fn(call)))
+        return indexed_access(call);
     if (name == "ATOMIC_COMPARE_EXCHANGE")
         return pointer_access(argument(0), tree_to_shwi(argument(3)) & 0xff, atomic_store);
     if (name.rfind("ATOMIC_BIT_TEST", 0) == 0)

@@ -57,19 +57,33 @@ void Assembly::add_to(Code &code)
     code.add(statement);
 }
 
+std::vector<std::string> add_results(Assembly &assembly, HookValues values, HookValues &answer)
+{
+    std::string constraint = std::string("=") + Assembly::hook_register;
+    std::vector<std::string> results;
+    for (auto [value, result] :
+         {std::pair{values.first, &answer.first}, std::pair{values.second, &answer.second}})
+        if (value)
+            results.push_back(
+                assembly.output(constraint.c_str(), *result = make_ssa_name(word_type())));
+    return results;
+}
+
+void tie_to_results(Assembly &assembly, HookValues values)
+{
+    if (values.first)
+        assembly.input("0", values.first);
+    if (values.second)
+        assembly.input(values.first ? "1" : "0", values.second);
+}
+
 static HookValues build_hook(Code &code, ear_hook hook, Operand operand, HookValues values,
                              bool answers)
 {
     Assembly assembly;
     HookValues answer;
-    std::string result = std::string("=") + Assembly::hook_register;
-    std::vector<std::string> results, given;
-    if (answers && values.first)
-        results.push_back(
-            assembly.output(result.c_str(), answer.first = make_ssa_name(word_type())));
-    if (answers && values.second)
-        results.push_back(
-            assembly.output(result.c_str(), answer.second = make_ssa_name(word_type())));
+    std::vector<std::string> given,
+        results = add_results(assembly, answers ? values : HookValues{}, answer);
     for (tree value : {values.first, values.second})
         if (value)
             given.push_back(assembly.word_input(value));

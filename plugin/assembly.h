@@ -54,6 +54,11 @@ class Assembly
     int count = 0;
 };
 
+/* Makes an output for each value that is not null. They must be the statement's first. */
+std::vector<std::string> add_results(Assembly &assembly, HookValues values, HookValues &answer);
+/* Has those outputs start with the values. */
+void tie_to_results(Assembly &assembly, HookValues values);
+
 } // namespace ear
 
 #endif

@@ -77,11 +77,19 @@ void name_if_fresh(Code &code, const Naming &naming);
 
 void set_container(Code &code, std::optional<Operand> receiver);
 
-/* Calls to these two skip the runtime's stand-ins, which cost three times as much, and keep small
-   tags in line. The first two return the function to call. */
+/* Calls to these two skip the runtime's stand-ins, which cost three times as much, and may keep
+   small tags in line. The first two return the function to call. */
 tree load_bare_malloc(Code &code);
 tree untag_for_free(Code &code, tree pointer);
 void tag_after_bare_malloc(Code &code, const Naming &naming, tree size);
+
+/* For the type of a mask that is a predicate of scalable vectors, the bytes of a vector that each
+   lane stands for; else 0. */
+unsigned predicate_lane_size(tree mask_type);
+/* Writes such a mask at the start of an ear_lanes. Longer vectors than that holds run over its end
+   by up to `lanes_overrun` bytes, and their further lanes are not seen. */
+void spill_predicate(Code &code, tree mask, tree lanes);
+extern const size_t lanes_overrun;
 
 /* The access made by a call to one of the processor's own built-in functions. */
 std::optional<Access> target_builtin_access(gcall *call);

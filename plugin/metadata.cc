@@ -177,7 +177,7 @@ void write_heap_links(FILE *assembly)
         return targetm.strip_name_encoding(
             IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(builtin_decl_explicit(function))));
     };
-    const char *release = symbol(BUILT_IN_FREE, offsetof(ear_heap_links, release));
+    const char *release = symbol(BUILT_IN_FREE, offsetof(ear_heap_links, release_any));
     fprintf(assembly, "%s:\n\t.quad %s+%zu,0,%s,%s,%s\n", heap_links_label, heap_links_label,
             offsetof(ear_heap_links, zone_mask),
             symbol(BUILT_IN_MALLOC, offsetof(ear_heap_links, allocate)), release, release);

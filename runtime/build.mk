@@ -6,18 +6,23 @@ HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c
 RUNTIME_SOURCES := $(call for_machine,$(wildcard runtime/*.c runtime/*/*.[cS]))
 RUNTIME_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fplt -fno-builtin-malloc
 
+HOOK_FLAGS_x86_64 := -minline-all-stringops
+HOOK_FLAGS_aarch64 := -include runtime/aarch64/hook_strings.h
+
 $(call objects,$(RUNTIME_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS)
 $(call objects,$(HOOK_SOURCES)): PART_FLAGS = $(RUNTIME_FLAGS) -mgeneral-regs-only \
-    -minline-all-stringops -fno-tree-loop-distribute-patterns
+    $(HOOK_FLAGS_$(MACHINE)) -fno-tree-loop-distribute-patterns
 
 $(BUILD)/obj/runtime/trace/encode.o $(BUILD)/obj/runtime/exact/reuse.o: PART_FLAGS += -O3
 
 # The exact engine's loops again, for the processors that can run them so. GCC's own vector code
 # only slows them.
+ifeq ($(MACHINE),x86_64)
 EXACT_LOOPS := $(BUILD)/obj/runtime/exact/run-avx2.o
 $(EXACT_LOOPS): PART_FLAGS = $(RUNTIME_FLAGS) -mavx2 -mbmi -mbmi2 -fno-tree-vectorize -mno-stv
 $(EXACT_LOOPS): runtime/exact/run.c
 	$(COMPILE_C)
+endif
 
 $(BUILD)/obj/%.o: %.S
 	@mkdir -p $(@D)

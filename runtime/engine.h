@@ -92,7 +92,7 @@ struct ear_engine {
     void (*rewind_totals)(void);
 };
 
-extern const struct ear_engine ear_probe_engine, ear_exact_engine;
-extern struct ear_engine ear_pmu_engine; /* its columns depend on the machine */
+extern const struct ear_engine ear_exact_engine;
+extern struct ear_engine ear_pmu_engine, ear_probe_engine; /* their columns depend on the machine */
 
 #endif

@@ -14,16 +14,23 @@ packages=(
     gfortran gcc-12-source csmith libcsmith-dev ccache lld
     clang-format clang-tidy libomp-dev shellcheck
 )
+# To build for AArch64 on x86-64, and run the result under qemu-user.
+cross_packages=(
+    gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libzstd-dev:arm64 libgomp1:arm64 libstdc++6:arm64
+    libpfm4:arm64
+)
 lists_updated=false
 
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
 }
 
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 apt_get() {
-    local as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
 }
 
 install_missing() {
@@ -41,7 +48,17 @@ install_missing() {
     # One unreachable source fails the update, though the others may have all that we need.
     $lists_updated || apt_get update || true
     lists_updated=true
-    apt_get install --yes --no-install-recommends "${missing[@]}"
+    apt_get install --yes --no-remove --no-install-recommends "${missing[@]}"
+}
+
+install_cross_packages() {
+    if ! dpkg --print-foreign-architectures | grep -qx arm64; then
+        echo "Adding the arm64 architecture to dpkg"
+        as_root dpkg --add-architecture arm64 || return
+        lists_updated=false
+    fi
+    install_missing "${cross_packages[@]}" &&
+        install_missing "gcc-$(aarch64-linux-gnu-gcc -dumpversion)-plugin-dev-aarch64-linux-gnu"
 }
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -58,4 +75,9 @@ if ! version=$("$gcc" -dumpversion); then
 fi
 if [[ ! -e $("$gcc" -print-file-name=plugin)/include/gcc-plugin.h ]]; then
     install_missing "gcc-${version%%.*}-plugin-dev"
+fi
+
+# Other distributions keep arm64 in another archive.
+if [[ $(dpkg --print-architecture) == amd64 ]] && grep -qx ID=debian /etc/os-release; then
+    (install_cross_packages) || echo "make deps: going on without the packages for AArch64" >&2
 fi

@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # `make check TESTS=name.exp` runs the drivers of that name. Parts add their test programs to
 # CHECK_PROGRAMS. Each folder is a run of its own, so that they can go side by side.
+SUITE_NAMES ?= *
 SUITES := $(sort $(patsubst testsuite/%/,%,$(dir \
-    $(wildcard $(addprefix testsuite/eartrace.*/,$(or $(TESTS),*.exp))))))
+    $(wildcard $(foreach name,$(SUITE_NAMES), \
+    $(addprefix testsuite/eartrace.$(name)/,$(or $(TESTS),*.exp)))))))
 SUITE_GOALS := $(SUITES:%=suite/%)
 
 .PHONY: check $(SUITE_GOALS)

@@ -18,7 +18,8 @@ COMMAND_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer
 # The parts of the pmu engine that need no running runtime.
 SAMPLER_OBJECTS := $(call objects,$(patsubst %,runtime/pmu/%.c,group named_event obstacle plan \
     records ring sampler self_test spe sysfs) runtime/$(MACHINE)/machine.c)
-DOCTOR_OBJECTS := $(call objects,$(wildcard viewer/doctor/*.c)) $(SAMPLER_OBJECTS)
+DOCTOR_OBJECTS := $(call objects,$(wildcard viewer/doctor/*.c) runtime/probe/resolution.c) \
+    $(SAMPLER_OBJECTS)
 $(call objects,viewer/doctor/self_tests.c): viewer/doctor/patient/known.c
 
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)

@@ -4,6 +4,18 @@
 namespace ear
 {
 
+const size_t lanes_overrun = 0;
+
+unsigned predicate_lane_size(tree)
+{
+    return 0;
+}
+
+void spill_predicate(Code &, tree, tree)
+{
+    gcc_unreachable();
+}
+
 std::optional<Access> target_builtin_access(gcall *call)
 {
     std::string name = IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call)));

@@ -83,16 +83,9 @@ HookValues ask_about_slot(Code &code, unsigned slot, HookValues values, unsigned
 {
     Assembly assembly;
     HookValues answer;
-    std::vector<std::string> places;
-    for (auto [value, result] :
-         {std::pair{values.first, &answer.first}, std::pair{values.second, &answer.second}})
-        if (value)
-            places.push_back(assembly.output("=l", *result = make_ssa_name(word_type())));
+    std::vector<std::string> places = add_results(assembly, values, answer);
     std::string log_end = assembly.state(log_end_offset);
-    if (values.first)
-        assembly.input("0", values.first);
-    if (values.second)
-        assembly.input(values.first ? "1" : "0", values.second);
+    tie_to_results(assembly, values);
     if (!values.first)
         places.insert(places.begin(), assembly.state(countdown_offset(slot)));
 

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* Sixteen ways of a cache set at once, in AVX2 if this compilation may use it, else in SSE2. */
+/* Sixteen ways of a cache set at once, in AVX2 or SSE2 if this compilation may use them, else in
+   GCC's portable vectors. */
 #ifndef EAR_EXACT_GROUP_H
 #define EAR_EXACT_GROUP_H
 
-#include <immintrin.h>
 #include <stdint.h>
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
 
 #include "runtime/exact/model.h"
 
@@ -26,8 +29,12 @@ static inline unsigned lanes_equal(lanes a, lanes b)
 {
 #if LANES == 8
     return (unsigned)_mm256_movemask_ps((__m256)(a == b));
-#else
+#elif defined __SSE2__
     return (unsigned)_mm_movemask_ps((__m128)(a == b));
+#else
+    lanes bits = (a == b) & (lanes){1, 2, 4, 8};
+    bits |= (lanes){bits[2], bits[3], bits[0], bits[1]};
+    return (unsigned)(bits[0] | bits[1]);
 #endif
 }
 
@@ -48,8 +55,8 @@ static inline lanes lanes_least(lanes all)
     all = lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0x4e));
     return lanes_min(all, (lanes)_mm256_shuffle_epi32((__m256i)all, 0xb1));
 #else
-    all = lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0x4e));
-    return lanes_min(all, (lanes)_mm_shuffle_epi32((__m128i)all, 0xb1));
+    all = lanes_min(all, (lanes){all[2], all[3], all[0], all[1]});
+    return lanes_min(all, (lanes){all[1], all[0], all[3], all[2]});
 #endif
 }
 
@@ -63,7 +70,11 @@ static inline lanes lanes_push(lanes before, lanes own, unsigned moving)
     return (lanes)_mm256_blendv_ps(
         (__m256)own, (__m256)_mm256_alignr_epi8((__m256i)own, middle, 12), (__m256)signs);
 #else
+#ifdef __SSE2__
     lanes moved = (lanes)(_mm_srli_si128((__m128i)before, 12) | _mm_slli_si128((__m128i)own, 4));
+#else
+    lanes moved = {before[3], own[0], own[1], own[2]};
+#endif
     return moved ^ ((own ^ moved) & (((int32_t)moving & (lanes){1, 2, 4, 8}) == 0));
 #endif
 }

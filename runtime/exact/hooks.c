@@ -17,7 +17,7 @@ void exact_select(struct ear_thread *thread, const struct ear_selection *selecti
     if (!own->model || state == own->model->state)
         return;
     state->log_next = own->model->log;
-    atomic_signal_fence(memory_order_seq_cst);
+    atomic_thread_fence(memory_order_release);
     own->model->state = state;
     for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
         state->countdown[slot] = 0;
@@ -37,8 +37,11 @@ static void append(struct ear_thread *thread, struct ear_state *state, uintptr_t
 {
     if (state->log_next == state->log_end)
         ear_call_library(exact_drain, thread);
-    if (state->log_next < state->log_end)
-        *state->log_next++ = (struct ear_logged){address, note};
+    struct ear_logged *next = state->log_next;
+    if (next >= state->log_end)
+        return;
+    *next = (struct ear_logged){address, note};
+    __atomic_store_n(&state->log_next, next + 1, __ATOMIC_RELEASE);
 }
 
 bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns)
@@ -51,7 +54,7 @@ bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns)
     if (!ear_is_tracing())
         return false;
     model->repeats[model->repeat_count] = (struct exact_repeat){state->log_next, sites, turns};
-    atomic_signal_fence(memory_order_seq_cst);
+    atomic_thread_fence(memory_order_release);
     model->repeat_count++;
     model->repeated_turns += turns;
     return true;

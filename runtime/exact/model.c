@@ -22,12 +22,14 @@ static _Atomic uint64_t ended_count;
 
 static const struct exact_loops *choose_loops(void)
 {
+#ifdef __x86_64__
     const struct exact_sets *l1 = &exact_machine.sets[EAR_L1];
     bool is_usual = exact_machine.line_bits == 6 && l1->stride == EXACT_GROUP && l1->count > 1 &&
                     !(l1->count & l1->mask);
-    return is_usual && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")
-               ? &exact_avx2_loops
-               : &exact_general_loops;
+    if (is_usual && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return &exact_avx2_loops;
+#endif
+    return &exact_general_loops;
 }
 
 const char *exact_build_machine(const struct ear_geometry *geometry)

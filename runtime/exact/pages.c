@@ -197,6 +197,7 @@ void exact_add_elements(struct exact_model *model, struct exact_visit *visit, ui
         return;
     struct exact_page *page = exact_page_at(number / EXACT_PAGE_LINES);
     unsigned width = wanted >> 32 ? 8 : wanted >> 16 ? 4 : wanted >> 8 ? 2 : 1;
+    atomic_thread_fence(memory_order_acquire); /* against exact_clear_page */
     if (width > visit->width && !widen(model, page, visit, width))
         return;
     for (unsigned plane = 0; plane < width; plane++)
@@ -214,7 +215,7 @@ void exact_clear_page(struct exact_visit *visit)
 {
     if (visit->elements == all_elements) {
         visit->width = 0;
-        atomic_signal_fence(memory_order_seq_cst);
+        atomic_thread_fence(memory_order_release);
         visit->elements = (uint8_t *)no_elements;
     } else if (visit->width) {
         memset(visit->elements, 0, planes_size(visit->width));

@@ -25,8 +25,7 @@ static void count_reuse(struct exact_model *model, struct exact_account *account
     counts[bits < EXACT_REUSE_SIZES ? bits : EXACT_REUSE_SIZES - 1] += weight;
 }
 
-__attribute__((target_clones("avx2", "default"))) static uint32_t
-count_newer(const int32_t *stamps, uint32_t count, int32_t stamp)
+EAR_WIDEST_VECTORS static uint32_t count_newer(const int32_t *stamps, uint32_t count, int32_t stamp)
 {
     uint32_t newer = 0;
     for (uint32_t slot = 0; slot < count; slot++)

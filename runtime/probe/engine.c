@@ -3,6 +3,7 @@
 #include "runtime/definitions.h"
 #include "runtime/message.h"
 #include "runtime/probe/glimpse.h"
+#include "runtime/probe/resolution.h"
 #include "runtime/probe/schedule.h"
 #include "runtime/probe/timer.h"
 #include "runtime/run.h"
@@ -10,8 +11,8 @@
 
 #define GRANTS_BEFORE_PAUSE 32
 #define RECENT_LINE_BITS 8
-/* No thread moves to another core in less. */
-#define SAME_CORE_TICKS 2000
+/* No thread moves to another core in this part of a millisecond. */
+#define SAME_CORE_PARTS 1024
 /* Past this many accesses, a burst is thinned. */
 #define LONGEST_DENSE_BURST 128
 /* A bulk access gives this many samples, and more if it is long enough to pay for them. */
@@ -33,7 +34,7 @@ struct probe_thread {
     } recent_lines[1u << RECENT_LINE_BITS];
 };
 
-static uint32_t timer_step;
+static uint32_t timer_step; /* 0: it is too coarse to time a load */
 
 static struct probe_thread *probe_of(struct ear_thread *thread)
 {
@@ -42,6 +43,16 @@ static struct probe_thread *probe_of(struct ear_thread *thread)
 
 static bool start(void)
 {
+    unsigned coarse_step = probe_coarse_step_ns();
+    if (coarse_step) {
+        ear_say("this machine's timer moves in steps of %u ns, too coarse to time a load, so "
+                "latency is left empty; accesses are still counted, and EAR_ENGINE=exact models "
+                "their misses",
+                coarse_step);
+        ear_probe_engine.latency_unit = NULL;
+        ear_probe_engine.columns &= ~EAR_COLUMN_BIT(EAR_COLUMN_LATENCY);
+        return true;
+    }
     timer_step = probe_timer_start();
     ear_define_info_number("timer_step", timer_step);
     return true;
@@ -49,6 +60,10 @@ static bool start(void)
 
 static void check_selection(struct ear_selection *selection, const char *source)
 {
+    if (selection->min_latency > 0 && !timer_step) {
+        ear_say("%s%d is ignored, since no load is timed", source, selection->min_latency);
+        selection->min_latency = 0;
+    }
     if (selection->min_latency <= 0 || (uint32_t)selection->min_latency >= timer_step)
         return;
     ear_say(
@@ -149,12 +164,12 @@ static void probe_one(struct ear_thread *thread, const struct pending *pending)
     if (factor == 0)
         return;
 
-    struct probe read =
-        probe_read(&probe->timer, pending->may_read ? (const void *)access->address : NULL);
+    struct probe read = probe_read(
+        &probe->timer, pending->may_read && timer_step ? (const void *)access->address : NULL);
     int32_t threshold = probe->selection->min_latency;
     if (threshold > 0 && read.latency < threshold)
         return;
-    if (read.time - probe->core_ticks > SAME_CORE_TICKS)
+    if (read.time - probe->core_ticks > ear_run.ticks_per_ms / SAME_CORE_PARTS)
         probe->core = ear_core();
     probe->core_ticks = read.time;
     struct ear_sample sample = {
@@ -218,7 +233,7 @@ static int64_t weigh_unseen(struct ear_thread *thread, uint32_t token, uint64_t 
            (int64_t)probe_token_weight(token);
 }
 
-const struct ear_engine ear_probe_engine = {
+struct ear_engine ear_probe_engine = {
     .name = "probe",
     .latency_unit = "ticks",
     .events = 1u << EAR_EVENT_DATA | 1u << EAR_EVENT_LOADS | 1u << EAR_EVENT_STORES,

@@ -55,6 +55,11 @@ struct ear_tlb_shape ear_machine_tlb(unsigned level)
     return shape.entries ? shape : intel_tlb(level);
 }
 
+uint64_t ear_machine_slow_timer_hz(void)
+{
+    return 0;
+}
+
 bool ear_machine_is_virtual(void)
 {
     unsigned a = 0, b = 0, c = 0, d = 0;

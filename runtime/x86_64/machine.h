@@ -13,6 +13,7 @@
 
 #define EAR_ADDRESS_BITS 47
 #define EAR_TLS_DIRECTION (-1)
+#define EAR_WIDEST_VECTORS __attribute__((target_clones("avx2", "default")))
 #define EAR_QUIET_FLOATING_POINT 0x1f80
 
 /* What compiled code has pushed when it calls a hook. */

@@ -152,7 +152,11 @@ SHAPE(asm_label)
 SHAPE(asm_goto)
 {
     for (int i = 0; i < n; i++) {
+#ifdef __aarch64__
+        __asm__ goto("tbnz %w0, 0, %l1" : : "r"(i) : : skip);
+#else
         __asm__ goto("test $1, %0; jnz %l1" : : "r"(i) : "cc" : skip);
+#endif
         READ(i);
     skip:
         READ(i + 1);

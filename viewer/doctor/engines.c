@@ -8,6 +8,7 @@
 #include "runtime/pmu/group.h"
 #include "runtime/pmu/named_event.h"
 #include "runtime/pmu/self_test.h"
+#include "runtime/probe/resolution.h"
 #include "viewer/doctor/checks.h"
 
 static const char *const event_names[] = {EAR_EVENT_NAMES};
@@ -61,7 +62,9 @@ static void check_engines(check_list *checks)
         add_failure(checks, CHECK_ENGINE, "exact", &obstacle);
         return;
     }
-    add_check(checks, CHECK_ENGINE, "probe", NULL, "times sampled accesses%s",
+    add_check(checks, CHECK_ENGINE, "probe", NULL, "%s%s",
+              probe_coarse_step_ns() ? "samples accesses, but the timer is too coarse to time them"
+                                     : "times sampled accesses",
               has_pmu ? "" : "; auto takes this one");
     add_check(checks, CHECK_ENGINE, "exact", NULL, "counts every access, and models the caches");
 }

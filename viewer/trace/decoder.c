@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "runtime/machine.h"
 #include "viewer/support/text.h"
 
 _Static_assert(EAR_COLUMN_LIMIT < 64, "a column_set has a bit for each column");
@@ -125,9 +126,8 @@ static inline __attribute__((always_inline)) void join(uint64_t *restrict values
 }
 
 /* A loop for each width, so that each is vectorized and writes its values once. */
-__attribute__((target_clones("avx2", "default"))) static void
-join_planes(uint64_t *values, const unsigned char *planes, size_t rows, unsigned width,
-            uint64_t base)
+EAR_WIDEST_VECTORS static void join_planes(uint64_t *values, const unsigned char *planes,
+                                           size_t rows, unsigned width, uint64_t base)
 {
 #define JOIN(known)                                                                                \
     if (width == (known))                                                                          \
