@@ -5,40 +5,40 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#define OPAQUE __attribute__((noipa))
+#define OPAQUE __attribute__((noinline))
 enum { LENGTH = 1001, SPAN = 1 << 16 };
 
-static OPAQUE void copy(int *restrict to, const int *restrict from, int count)
+OPAQUE void copy(int *restrict to, const int *restrict from, int count)
 {
     for (int i = 0; i < count; i++)
         to[i] = from[i] + i;
 }
 
-static OPAQUE void widen(long *restrict to, const short *restrict from, int count)
+OPAQUE void widen(long *restrict to, const short *restrict from, int count)
 {
     for (int i = 0; i < count; i++)
         to[i] = from[i];
 }
 
-static OPAQUE void pairs(int *restrict to, const int *restrict from, int count)
+OPAQUE void pairs(int *restrict to, const int *restrict from, int count)
 {
     for (long i = 0; i < count; i++)
         to[i] = from[2 * i] * from[2 * i + 1];
 }
 
-static OPAQUE void gather(long *restrict to, const long *restrict from, const int *at, int count)
+OPAQUE void gather(long *restrict to, const long *restrict from, const int *at, int count)
 {
     for (int i = 0; i < count; i++)
         to[i] = from[at[i]];
 }
 
-static OPAQUE void scatter(int *restrict to, const int *at, int count)
+OPAQUE void scatter(int *restrict to, const int *at, int count)
 {
     for (int i = 0; i < count; i++)
         to[at[i]] = i;
 }
 
-static OPAQUE void interleaved(int *to, const int *from)
+OPAQUE void interleaved(int *to, const int *from)
 {
     vst2q_s32(to, vld2q_s32(from));
 }
