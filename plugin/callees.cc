@@ -8,7 +8,8 @@ namespace ear
 
 /* By DECL_UID. */
 static std::unordered_map<unsigned, Summary> summaries;
-static std::unordered_set<unsigned> callbacks, parallel_bodies;
+static std::unordered_set<unsigned> callbacks, parallel_bodies, return_address_readers;
+static bool has_pointer_to_reader;
 
 void record_summary(tree function, Summary summary)
 {
@@ -67,13 +68,32 @@ static void note_function_arguments(gcall *call)
     }
 }
 
+/* -finstrument-functions makes every function read it, for a profiler's eyes only. */
+static void note_return_address(cgraph_node *caller, tree callee)
+{
+    if (fndecl_built_in_p(callee, BUILT_IN_RETURN_ADDRESS) &&
+        !flag_instrument_function_entry_exit) {
+        return_address_readers.insert(DECL_UID(DECL_ORIGIN(caller->decl)));
+        has_pointer_to_reader |= caller->address_taken;
+    }
+}
+
 void find_callbacks()
 {
     cgraph_node *caller;
     FOR_EACH_FUNCTION (caller)
         for (cgraph_edge *call = caller->callees; call; call = call->next_callee)
-            if (call->call_stmt && !call->callee->definition)
+            if (call->call_stmt && !call->callee->definition) {
                 note_function_arguments(call->call_stmt);
+                note_return_address(caller, call->callee->decl);
+            }
+}
+
+bool may_see_call_site(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee ? return_address_readers.count(DECL_UID(DECL_ORIGIN(callee)))
+                  : has_pointer_to_reader && !gimple_call_internal_p(call);
 }
 
 bool is_callback(tree function)

@@ -33,6 +33,9 @@ bool calls_itself(gcall *call);
 /* Finds the functions that libraries will call. Run it once, on the whole call graph. */
 void find_callbacks();
 
+/* The callee may read its return address, which a second copy of the call would change. */
+bool may_see_call_site(gcall *call);
+
 /* Its caller is probably not instrumented, and so cannot select it. */
 bool is_callback(tree function);
 bool is_parallel_body(tree function);

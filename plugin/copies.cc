@@ -259,7 +259,9 @@ bool can_copy(function *fn)
                 assembly && defines_symbol(assembly))
                 return false;
     }
-    return n_basic_blocks_for_fn(fn) <= max_copied_function;
+    std::vector<gcall *> calls = calls_in(fn);
+    return n_basic_blocks_for_fn(fn) <= max_copied_function &&
+           std::none_of(calls.begin(), calls.end(), may_see_call_site);
 }
 
 Summary instrument_with_copies(function *fn)

@@ -22,7 +22,7 @@ unpack() {
     fi
     mkdir -p "$GCC_TESTS.$$"
     tar --extract --file "${archives[0]}" --directory "$GCC_TESTS.$$" --strip-components=1 \
-        --no-same-owner --wildcards '*/libgomp/testsuite/*' '*/include/gomp-constants.h' \
+        --no-same-owner --wildcards '*/libgomp/testsuite/*' '*/libgomp/*.h' '*/include/gomp-constants.h' \
         '*/gcc/testsuite/gcc.c-torture/execute/*' '*/gcc/testsuite/gcc.dg/*.h'
     mv --no-target-directory "$GCC_TESTS.$$" "$GCC_TESTS"
 }
