@@ -2,7 +2,6 @@
 /* Regions in C++. Each stretch makes a different number of stores to `cloud`. */
 #include <cstdio>
 #include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace
@@ -24,11 +23,11 @@ template <typename Count> void in_template(long *cells, Count count)
 void throw_from_region(long *cells)
 {
 #pragma ear begin("thrown")
-    std::string message(40, 'x');
+    const std::runtime_error stopped("stopped");
     for (int i = 0; i < 9; i++) {
         touch(cells, 1);
         if (i == 4)
-            throw std::runtime_error(message);
+            throw std::runtime_error(stopped);
     }
 #pragma ear end
 }
