@@ -159,7 +159,9 @@ void ear_run_hook(struct ear_hook_frame *frame)
     struct ear_thread *thread = ear_this_thread;
     bool is_tracing = ear_is_tracing();
     if (!thread && is_tracing)
-        thread = ear_thread_attach();
+        thread = ear_thread_attach(frame->return_address->hook == EAR_HOOK_TEAM_BODY
+                                       ? ear_team_of((uintptr_t)frame->first)
+                                       : 0);
     if (!thread || !is_tracing || !ear_enter_runtime(thread, frame)) {
         frame->first = !is_tracing ? EAR_NEVER : ear_state()->log_end ? 0 : NESTED_COUNTDOWN;
         if (!is_tracing)

@@ -91,7 +91,7 @@ static void restart_this_thread(void)
     if (thread)
         ear_regions_start_thread(thread);
     else
-        ear_thread_attach();
+        ear_thread_attach(0);
 }
 
 static void attach(struct ear_module *module, ptrdiff_t state_offset)

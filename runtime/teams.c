@@ -78,15 +78,29 @@ void ear_join_team(struct ear_thread *thread, int64_t ticket)
 }
 
 /* The data lies in the leader's frame, so no two teams share it. */
-static const struct ear_region *region_of_team(uintptr_t data)
+static struct ear_thread *find_leader(uintptr_t data, uint32_t *depth)
 {
     for (struct ear_thread *leader = ear_first_thread(); leader; leader = leader->next) {
-        uint32_t depth = LOAD(leader->teams.depth);
-        for (depth = depth < EAR_MAX_TEAM_DEPTH ? depth : EAR_MAX_TEAM_DEPTH; depth-- > 0;)
-            if (LOAD(leader->teams.led[depth].data) == data)
-                return LOAD(leader->teams.led[depth].region);
+        *depth = LOAD(leader->teams.depth);
+        for (*depth = *depth < EAR_MAX_TEAM_DEPTH ? *depth : EAR_MAX_TEAM_DEPTH; (*depth)-- > 0;)
+            if (LOAD(leader->teams.led[*depth].data) == data)
+                return leader;
     }
-    return LOAD(usual.region);
+    return NULL;
+}
+
+static const struct ear_region *region_of_team(uintptr_t data)
+{
+    uint32_t depth;
+    struct ear_thread *leader = find_leader(data, &depth);
+    return leader ? LOAD(leader->teams.led[depth].region) : LOAD(usual.region);
+}
+
+uint64_t ear_team_of(uintptr_t data)
+{
+    uint32_t depth;
+    const struct ear_thread *leader = find_leader(data, &depth);
+    return leader ? (uint64_t)leader->id * EAR_MAX_TEAM_DEPTH + depth + 1 : 0;
 }
 
 void ear_enter_team_body(struct ear_thread *thread, uintptr_t data)

@@ -24,6 +24,9 @@ int64_t ear_fork_team(struct ear_thread *thread, const struct ear_region_site *s
                       uintptr_t data);
 void ear_join_team(struct ear_thread *thread, int64_t ticket);
 
+/* The same for each team that one thread leads at one depth, and below 2^40. 0 if not known. */
+uint64_t ear_team_of(uintptr_t data);
+
 /* A thread stays in the team's region after the body, since it may still run the team's tasks. */
 void ear_enter_team_body(struct ear_thread *thread, uintptr_t data);
 

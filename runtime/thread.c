@@ -13,6 +13,8 @@
 #define MAX_OPENMP_ID 4096u
 /* Past this, a new thread takes the id of one that has ended, so that the tables stop growing. */
 #define DISTINCT_IDS 1024u
+#define SEAT_NUMBER_BITS 24
+#define LONGEST_SEAT_WAIT_MS 500
 
 _Thread_local struct ear_thread *ear_this_thread;
 static _Thread_local bool has_no_record;
@@ -102,20 +104,49 @@ static void zero_from(struct ear_thread *thread, size_t offset)
         ((char *)thread)[offset] = 0;
 }
 
+static bool claim(struct ear_thread *old)
+{
+    enum ear_life ended = EAR_THREAD_ENDED;
+    return old->life == ended &&
+           atomic_compare_exchange_strong(&old->life, &ended, EAR_THREAD_STARTING);
+}
+
+static struct ear_thread *renew(struct ear_thread *old, bool keeps_id)
+{
+    uint32_t stack = old->objects.stack.object;
+    zero_from(old, offsetof(struct ear_thread, hook_frame));
+    old->has_borrowed_id = keeps_id;
+    old->objects.stack.object = keeps_id ? stack : 0;
+    old->life = EAR_THREAD_LIVE;
+    return old;
+}
+
+/* The OpenMP library ends threads when a team shrinks or a nested one ends, and starts others for
+   the next. To the program they are the same. The last one may still be on its way out. */
+static struct ear_thread *take_seat(uint64_t seat)
+{
+    struct ear_thread *old = ear_first_thread();
+    while (old && old->seat != seat)
+        old = old->next;
+    uint64_t deadline = ear_ticks() + LONGEST_SEAT_WAIT_MS * ear_run.ticks_per_ms;
+    while (old && !claim(old)) {
+        if (ear_ticks() > deadline)
+            return NULL;
+        ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
+    }
+    if (old)
+        define_thread(old, 0);
+    return old ? renew(old, true) : NULL;
+}
+
 static struct ear_thread *take_record(void)
 {
-    for (struct ear_thread *old = ear_first_thread(); old; old = old->next) {
-        enum ear_life ended = EAR_THREAD_ENDED;
-        if (old->life != ended ||
-            !atomic_compare_exchange_strong(&old->life, &ended, EAR_THREAD_STARTING))
-            continue;
-        uint32_t stack = old->objects.stack.object;
-        zero_from(old, offsetof(struct ear_thread, hook_frame));
-        old->has_borrowed_id = next_id > DISTINCT_IDS;
-        old->objects.stack.object = old->has_borrowed_id ? stack : 0;
-        old->life = EAR_THREAD_LIVE;
-        return old;
-    }
+    bool lacks_ids = next_id > DISTINCT_IDS;
+    for (struct ear_thread *old = ear_first_thread(); old; old = old->next)
+        if ((!old->seat || lacks_ids) && claim(old)) {
+            has_shared_ids = has_shared_ids || lacks_ids;
+            return renew(old, lacks_ids);
+        }
     struct ear_thread *thread = ear_map(sizeof *thread + ear_run.engine->thread_size);
     if (thread)
         EAR_PUSH(&threads, thread);
@@ -141,23 +172,31 @@ static void register_with_libraries(void *record)
     struct ear_thread *thread = record;
     int saved_errno = errno;
     pthread_setspecific(ear_thread_exit_key, thread);
-    if (thread->has_borrowed_id)
-        has_shared_ids = true;
-    else
+    if (!thread->has_borrowed_id)
         thread->id = choose_id(thread);
     errno = saved_errno;
 }
 
-struct ear_thread *ear_thread_attach(void)
+static void add_number_in_team(void *seat)
+{
+    *(uint64_t *)seat =
+        *(uint64_t *)seat << SEAT_NUMBER_BITS | (uint64_t)ear_run.omp_get_thread_num();
+}
+
+struct ear_thread *ear_thread_attach(uint64_t team)
 {
     if (has_no_record)
         return NULL;
     /* Until it is complete, hooks in signal handlers and allocators do without. */
     has_no_record = true;
     atomic_signal_fence(memory_order_seq_cst);
-    struct ear_thread *thread = take_record();
-    if (!thread)
+    uint64_t seat = ear_run.omp_get_thread_num ? team : 0;
+    if (seat)
+        ear_call_library(add_number_in_team, &seat);
+    struct ear_thread *thread = seat ? take_seat(seat) : NULL;
+    if (!thread && !(thread = take_record()))
         return NULL;
+    thread->seat = seat;
 
     thread->os_thread = (uint32_t)ear_syscall(SYS_gettid, 0, 0, 0, 0, 0);
     thread->start_ticks = ear_ticks();
@@ -221,7 +260,7 @@ void ear_resume_this_thread(void)
     for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
         ear_state()->countdown[slot] = 0;
     if (!thread) {
-        ear_thread_attach();
+        ear_thread_attach(0);
     } else if (ear_enter_runtime(thread, __builtin_frame_address(0))) {
         const struct ear_region *region = thread->regions.current;
         ear_run.engine->select(thread, region ? &region->selection : NULL);

@@ -18,6 +18,7 @@ struct ear_thread {
     _Atomic enum ear_life life;
     uint32_t id, os_thread;
     bool has_borrowed_id; /* that of the record's last thread */
+    uint64_t seat;        /* its team's leader and its number there; 0: it is in none */
     uint64_t start_ticks;
     struct ear_queue queue;
 
@@ -37,8 +38,9 @@ extern _Thread_local struct ear_thread *ear_this_thread;
 extern pthread_key_t ear_thread_exit_key;
 void ear_thread_end(void *record);
 
-/* Makes the calling thread's record. Null if it cannot, or if the thread is on its way out. */
-struct ear_thread *ear_thread_attach(void);
+/* Makes the calling thread's record. Null if it cannot, or if the thread is on its way out.
+ `team` is from ear_team_of, or 0. */
+struct ear_thread *ear_thread_attach(uint64_t team);
 
 /* Whether a signal handler has jumped out of the hook that the thread seems to be in. */
 bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame);

@@ -29,7 +29,7 @@ static void queue_event(struct exact_model *model, const struct ear_logged *logg
 void exact_offer_event(struct exact_model *model, const struct ear_logged *access,
                        enum ear_level level, enum ear_tlb tlb)
 {
-    struct exact_sampler *sampler = &model->event_sampler;
+    struct exact_sampler *sampler = &model->event_samplers[model->region->id % EXACT_SAMPLERS];
     exact_draw_burst(sampler, model->region->selection.period, 1);
     if (sampler->skip > 0) {
         sampler->skip--;
@@ -38,6 +38,11 @@ void exact_offer_event(struct exact_model *model, const struct ear_logged *acces
     sampler->left--;
     queue_event(model, access, sampler,
                 (struct ear_sample){.level = (uint8_t)level, .tlb = (uint8_t)tlb});
+}
+
+static struct exact_sampler *access_sampler(struct exact_model *model)
+{
+    return &model->access_samplers[model->region->id % EXACT_SAMPLERS];
 }
 
 static bool samples_accesses(const struct exact_model *model)
@@ -50,7 +55,7 @@ uint64_t exact_unobserved(struct exact_model *model, uint64_t most)
 {
     if (!model->region)
         return most;
-    struct exact_sampler *sampler = &model->access_sampler;
+    struct exact_sampler *sampler = access_sampler(model);
     exact_draw_burst(sampler, samples_accesses(model) ? model->region->selection.period : 0,
                      EXACT_BURST_LENGTH);
     return sampler->skip < most ? sampler->skip : most;
@@ -58,12 +63,13 @@ uint64_t exact_unobserved(struct exact_model *model, uint64_t most)
 
 void exact_pass_over(struct exact_model *model, uint64_t accesses)
 {
-    model->access_sampler.skip -= model->region ? accesses : 0;
+    if (model->region)
+        access_sampler(model)->skip -= accesses;
 }
 
 void exact_observe(struct exact_model *model, const struct ear_logged *access)
 {
-    struct exact_sampler *sampler = &model->access_sampler;
+    struct exact_sampler *sampler = access_sampler(model);
     sampler->left--;
     uint64_t note = access->note << (64 - EXACT_SIZE_SHIFT) >> (64 - EXACT_SIZE_SHIFT);
     struct exact_site *site = exact_site_of(&model->sites, note);

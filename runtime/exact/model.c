@@ -90,7 +90,7 @@ static size_t model_size(void)
            ((size_t)exact_slots_of(EAR_L2) + exact_slots_of(EAR_STLB)) * sizeof(int32_t);
 }
 
-/* These two return it locked. */
+/* The models that these return are locked. */
 static struct exact_model *new_model(void)
 {
     struct exact_model *model = ear_map(model_size());
@@ -101,20 +101,33 @@ static struct exact_model *new_model(void)
     return model;
 }
 
-static struct exact_model *take_old_model(void)
+static bool claim(struct exact_model *model, uint64_t least_age)
 {
-    for (struct exact_model *model = exact_first_model(); model; model = model->next) {
-        uint64_t number = model->end_number;
-        if (number && ended_count - number >= KEPT_ENDED_MODELS &&
-
-            atomic_compare_exchange_strong(&model->end_number, &number, 0) &&
-            exact_take_lock(&model->lock))
-            return model;
-    }
-    return NULL;
+    uint64_t number = model->end_number;
+    return number && ended_count - number >= least_age &&
+           atomic_compare_exchange_strong(&model->end_number, &number, 0) &&
+           exact_take_lock(&model->lock);
 }
 
-struct exact_model *exact_take_model(struct ear_thread *thread)
+/* A thread that takes another's seat in a team goes on with its caches. */
+static struct exact_model *take_own_model(const struct ear_thread *thread)
+{
+    struct exact_model *model =
+        thread->seat && thread->has_borrowed_id ? exact_first_model() : NULL;
+    while (model && !(model->thread_id == thread->id && claim(model, 0)))
+        model = model->next;
+    return model;
+}
+
+static struct exact_model *take_old_model(void)
+{
+    struct exact_model *model = exact_first_model();
+    while (model && !claim(model, KEPT_ENDED_MODELS))
+        model = model->next;
+    return model;
+}
+
+static struct exact_model *take_cold_model(const struct ear_thread *thread)
 {
     struct exact_model *model = take_old_model();
     size_t own_size = model_size() - offsetof(struct exact_model, region);
@@ -125,22 +138,35 @@ struct exact_model *exact_take_model(struct ear_thread *thread)
     if (!model && !(model = new_model()))
         return NULL;
     model->next_miss = model->misses;
-    model->thread = thread;
+
     model->thread_id = thread->id;
     model->stlb = model->l2 + exact_slots_of(EAR_L2);
-    model->access_sampler.random = model->event_sampler.random = thread->id;
+    for (size_t index = 0; index < EXACT_SAMPLERS; index++)
+        model->access_samplers[index].random = model->event_samplers[index].random =
+            thread->id * EXACT_SAMPLERS + index;
     exact_restart_stamps(model);
     /* As line_hint has it, neighbouring lines must lead to different sets. */
     for (size_t hint = 1; hint < EXACT_LINE_HINTS; hint += 2)
         model->line_hints[hint] = (uint16_t)exact_machine.sets[EAR_L1].stride;
+    return model;
+}
+
+struct exact_model *exact_take_model(struct ear_thread *thread)
+{
+    struct exact_model *model = take_own_model(thread);
+    if (!model && !(model = take_cold_model(thread)))
+        return NULL;
+    model->thread = thread;
     exact_unlock(&model->lock);
     return model;
 }
 
 void exact_give_up_model(struct exact_model *model)
 {
-    for (size_t slot = 0; slot < exact_slots_of(EAR_L1); slot++)
+    for (size_t slot = 0; slot < exact_slots_of(EAR_L1); slot++) {
         exact_count_use(&model->lines[slot], model->lines[slot].used);
+        model->lines[slot].fetcher = NULL;
+    }
     model->thread = NULL;
     model->state = NULL;
     model->end_number = atomic_fetch_add(&ended_count, 1) + 1;

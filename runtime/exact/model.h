@@ -15,6 +15,7 @@
 
 #define EXACT_LOG_LENGTH 2048
 #define EXACT_WAITING_MISSES 64
+#define EXACT_SAMPLERS 64u
 #define EXACT_REPEATS 256
 #define EXACT_WRITTEN_OUT 512
 #define EXACT_GROUP 16
@@ -111,7 +112,8 @@ struct exact_model {
     struct exact_miss *next_miss;
     enum ear_tlb last_tlb_miss;
     uint32_t sweep_delay, sweep_backoff;
-    struct exact_sampler access_sampler, event_sampler;
+    /* By region, so that a late and short one has samples too. */
+    struct exact_sampler access_samplers[EXACT_SAMPLERS], event_samplers[EXACT_SAMPLERS];
     int32_t *stlb;
 
     /* L1 and the first TLB stamp each slot with its last use, so that a hit moves nothing. The

@@ -145,6 +145,24 @@ static void tasks(void)
 #pragma ear end
 }
 
+/* The OpenMP library ends threads and starts others each time. */
+static void changing_teams(void)
+{
+    double *shrinking = pages(PAGE), *nested = pages(PAGE);
+    omp_set_max_active_levels(2);
+#pragma ear begin
+    for (int round = 0; round < 100; round++) {
+#pragma omp parallel num_threads(round % 2 ? 2 : THREADS)
+        read_every(shrinking, PAGE / 8, 1, 1);
+    }
+    for (int round = 0; round < 20; round++) {
+#pragma omp parallel num_threads(2)
+#pragma omp parallel num_threads(2)
+        read_every(nested, PAGE / 8, 1, 1);
+    }
+#pragma ear end
+}
+
 static double *common;
 
 static void *work(void *deep)
@@ -188,9 +206,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"levels", levels},      {"long", long_run}, {"share", share},
-                 {"reuse", reuse},        {"tasks", tasks},   {"threads", plain_threads},
-                 {"signals", interrupted}};
+    } cases[] = {{"levels", levels},         {"long", long_run},      {"share", share},
+                 {"reuse", reuse},           {"tasks", tasks},        {"teams", changing_teams},
+                 {"threads", plain_threads}, {"signals", interrupted}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
