@@ -41,6 +41,7 @@ void LoopKinds::survey(basic_block block)
 {
     LoopFacts &loop = edit(block->loop_father);
     loop.has_work |= has_work(block);
+    loop.has_irreducible_cycle |= (block->flags & BB_IRREDUCIBLE_LOOP) != 0;
     for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
         gimple *statement = gsi_stmt(at);
         loop.size++;
@@ -63,7 +64,7 @@ void LoopKinds::classify(class loop *loop)
 {
     LoopFacts &own = edit(loop);
     int64_t iterations = get_max_loop_iterations_int(loop) + 1;
-    bool is_innermost = own.height == 0 && !own.has_region;
+    bool is_innermost = own.height == 0 && !own.has_region && !own.has_irreducible_cycle;
     if (is_innermost && !own.has_bulk && iterations > 0 && iterations <= max_small_iterations &&
         iterations * own.small_repeats <= max_small_repeats)
         own.kind = LoopKind::small;

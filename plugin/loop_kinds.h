@@ -33,6 +33,7 @@ struct LoopFacts {
         1; /* how often a statement can run in one iteration, through small loops */
     bool has_work = false, has_user_calls = false, counts_in_calls = false, recurses = false;
     bool is_vectorized = false, has_bulk = false, has_region = false;
+    bool has_irreducible_cycle = false; /* which takes a gate of its own */
 };
 
 class LoopKinds
