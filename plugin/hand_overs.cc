@@ -13,7 +13,8 @@ namespace
 {
 
 /* Prefixes, which take in variants and Fortran's spellings. */
-constexpr const char *releasing_functions[] = {"__builtin_GOMP_atomic_end",
+constexpr const char *releasing_functions[] = {"__atomic_thread_fence",
+                                               "__builtin_GOMP_atomic_end",
                                                "__builtin_GOMP_critical_end",
                                                "__builtin_GOMP_critical_name_end",
                                                "__builtin_GOMP_doacross_post",
@@ -21,6 +22,7 @@ constexpr const char *releasing_functions[] = {"__builtin_GOMP_atomic_end",
                                                "__builtin_GOMP_ordered_end",
                                                "__builtin_GOMP_single_copy_end",
                                                "__builtin_GOMP_task",
+                                               "__sync_synchronize",
                                                "_M_start_thread",
                                                "cnd_",
                                                "mtx_unlock",
@@ -35,12 +37,16 @@ constexpr const char *releasing_functions[] = {"__builtin_GOMP_atomic_end",
                                                "sem_post",
                                                "thrd_create"};
 
+/* Before glibc 2.34, libstdc++ calls the thread library through aliases with this prefix. */
+constexpr char alias_prefix[] = "__gthrw_";
+
 std::string callee_name(gcall *call)
 {
     if (gimple_call_internal_p(call))
         return internal_fn_name(gimple_call_internal_fn(call));
     tree callee = gimple_call_fndecl(call);
-    return callee && DECL_NAME(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee)) : "";
+    std::string name = callee && DECL_NAME(callee) ? IDENTIFIER_POINTER(DECL_NAME(callee)) : "";
+    return name.rfind(alias_prefix, 0) == 0 ? name.substr(strlen(alias_prefix)) : name;
 }
 
 /* The memory order comes last; a compare-and-exchange has a weaker one after it. */

@@ -4,18 +4,26 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
+/* A sweep is counted before it runs, and the program may end in it. So a long one goes in pieces,
+   none of them too short to ask. */
+static int64_t next_piece(int64_t turns)
+{
+    const int64_t piece = 1 << 20;
+    return turns < 2 * piece ? turns : piece;
+}
+
 static void answer_gate(struct ear_thread *thread, struct ear_hook_frame *frame, bool is_loop)
 {
     int64_t counted = is_loop ? frame->second : 1, units = counted > 0 ? counted : EAR_NEVER;
     unsigned operand = (unsigned)frame->return_address->operand, sites = operand / EAR_SLOTS;
-    if (sites && counted >= EAR_FEWEST_SWEEP_TURNS && ear_state()->log_end &&
-        ear_run.engine->repeat(thread, sites, (uint64_t)counted)) {
+    struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
+    if (sites && grant.units <= 0 && counted >= EAR_FEWEST_SWEEP_TURNS && ear_state()->log_end &&
+        ear_run.engine->repeat(thread, sites, (uint64_t)next_piece(counted))) {
         frame->second = 2;
-        frame->first = counted - 2;
+        frame->first = next_piece(counted) - 2;
         ear_state()->unit = 1;
         return;
     }
-    struct ear_grant grant = {(int64_t)((uint64_t)frame->first + (uint64_t)counted), 0};
     if (grant.units <= 0)
         grant = ear_run.engine->grant(thread, operand % EAR_SLOTS, units);
 

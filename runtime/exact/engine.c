@@ -130,6 +130,20 @@ void exact_drain_and_merge(void *thread)
     let_go(model);
 }
 
+/* Another thread may free these lines next, and may not have been heard of yet. */
+void exact_hand_over(void *thread)
+{
+    struct exact_model *model = drain_and_hold(thread);
+    if (model) {
+        bool had_company = model->has_company;
+        model->has_company = true;
+        exact_merge_epoch(model);
+        model->has_company = had_company;
+    }
+    exact_thread_of(thread)->has_unmerged = false;
+    let_go(model);
+}
+
 static void close_model(struct exact_model *model)
 {
     exact_merge_epoch(model);

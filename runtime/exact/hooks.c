@@ -91,6 +91,8 @@ void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
         ear_call_library(exact_end_thread, thread);
     else if (reason == EAR_BEFORE_EPOCH_END && (has_logged || own->has_unmerged))
         ear_call_library(exact_drain_and_merge, thread);
+    else if (reason == EAR_BEFORE_HAND_OVER && (has_logged || own->has_unmerged))
+        ear_call_library(exact_hand_over, thread);
     else if (has_logged)
         ear_call_library(exact_drain, thread);
 }

@@ -28,6 +28,7 @@ void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason);
 void exact_start_thread(void *thread);
 void exact_drain(void *thread);
 void exact_drain_and_merge(void *thread);
+void exact_hand_over(void *thread);
 void exact_end_thread(void *thread);
 
 #endif

@@ -11,6 +11,7 @@
 #include "runtime/exact/reuse.h"
 #include "runtime/exact/sampler.h"
 #include "runtime/exact/sites.h"
+#include "runtime/exact/streams.h"
 #include "runtime/geometry.h"
 
 #define EXACT_LOG_LENGTH 2048
@@ -132,6 +133,8 @@ struct exact_model {
     struct exact_miss misses[EXACT_WAITING_MISSES];
     struct exact_repeat repeats[EXACT_REPEATS];
     size_t repeat_count, repeated_turns;
+    struct exact_sweep sweep;
+    struct exact_line_visit kept_visits[EXACT_KEPT_VISITS];
     _Alignas(64) struct ear_logged log[EXACT_LOG_LENGTH];
     struct ear_logged written_out[EXACT_WRITTEN_OUT]; /* turns of a repeat */
     int32_t l2[];                                     /* and then the second TLB */

@@ -3,6 +3,7 @@
 
 #include "runtime/definitions.h"
 #include "runtime/exact/epochs.h"
+#include "runtime/exact/settle.h"
 #include "runtime/exact/sharing.h"
 
 /* A program can map and unmap without end. */
@@ -60,11 +61,25 @@ static struct part part_of_page(uint64_t page, uintptr_t start, uintptr_t end)
     return part;
 }
 
+/* A detail stays if it has bytes of a neighbour. */
+static void forget_details(struct exact_model *owner, uint64_t page, uint64_t lines,
+                           const struct part *part)
+{
+    for (; lines; lines &= lines - 1) {
+        uint64_t line = page * EXACT_PAGE_LINES + (unsigned)__builtin_ctzll(lines);
+        struct exact_detail *detail = &owner->details[exact_detail_index(line)];
+        if (detail->line == line && !((detail->bytes[0] | detail->bytes[1]) &
+                                      ~exact_parts_between(line, part->start, part->end)))
+            *detail = (struct exact_detail){0};
+    }
+}
+
 static void forget(struct exact_model *owner, struct exact_page *page, const struct part *part)
 {
     struct exact_visit *visit = exact_find_visit(&owner->visits, page->number);
     if (!visit)
         return;
+    forget_details(owner, page->number, visit->touched & part->lines, part);
     visit->touched &= ~part->lines;
     visit->merged &= ~part->lines;
     struct exact_writes *writes = exact_writes_of(visit, page->number);

@@ -9,37 +9,8 @@
 
 #include "runtime/exact/first_level.h"
 
-#define MOST_VISITS 256
-
-/* One site's accesses. */
-struct stream {
-    struct exact_site *site;
-    uintptr_t address; /* of its next access */
-    size_t turn;       /* likewise */
-    int64_t step;
-    uint64_t stride;        /* the step's size */
-    uint64_t bytes, starts; /* of as many accesses as fit in a line, from its start */
-    bool straddles;
-};
-
-struct sweep {
-    size_t count, turns;
-    size_t round; /* the turns after which each stream has moved by whole lines */
-    struct stream streams[EAR_MOST_SWEEP_SITES];
-};
-
-/* A stream's accesses to one line. */
-struct visit {
-    struct exact_site *site;
-    uintptr_t address;
-    uint64_t bytes, starts;
-    uint32_t count; /* 0: one access, which straddles */
-    int32_t stamp;
-    uint64_t advance; /* in a round */
-};
-
 /* False unless all its accesses lie in one object, and overlap by whole elements if at all. */
-INLINE bool start_stream(struct exact_model *model, struct sweep *sweep, size_t index,
+INLINE bool start_stream(struct exact_model *model, struct exact_sweep *sweep, size_t index,
                          const struct ear_logged *first)
 {
     uint64_t note = first[index].note, address = first[index].address;
@@ -63,30 +34,30 @@ INLINE bool start_stream(struct exact_model *model, struct sweep *sweep, size_t 
     }
     bool straddles = ((address & ((1u << grid_bits) - 1)) + site->reach) >> grid_bits;
     sweep->streams[index] =
-        (struct stream){site, address, 0, step, stride, bytes, starts, straddles};
+        (struct exact_stream){site, address, 0, step, stride, bytes, starts, straddles};
     sweep->round = sweep->round > 64u >> grid_bits ? sweep->round : 64u >> grid_bits;
     return exact_site_holds(site, note, address + (sweep->turns - 1) * (uint64_t)step);
 }
 
-INLINE uintptr_t place_for(enum ear_store store, const struct stream *stream)
+INLINE uintptr_t place_for(enum ear_store store, const struct exact_stream *stream)
 {
     return store == EAR_TLB ? tlb_address(stream->site, stream->address) : stream->address;
 }
 
 /* Streams of one step keep their distance, and so may never meet in a set. */
-static __attribute__((noinline)) bool can_fill_set(const struct sweep *sweep, enum ear_store store,
-                                                   unsigned unit_bits)
+static __attribute__((noinline)) bool can_fill_set(const struct exact_sweep *sweep,
+                                                   enum ear_store store, unsigned unit_bits)
 {
     const struct exact_sets *sets = &exact_machine.sets[store];
-    const struct stream *end = sweep->streams + sweep->count;
+    const struct exact_stream *end = sweep->streams + sweep->count;
     uint64_t unit = (uint64_t)1 << unit_bits, around = sets->count * unit;
 
     bool is_ring = !(sets->count & sets->mask);
-    for (const struct stream *own = sweep->streams; 2 * sweep->count > sets->ways && own < end;
-         own++) {
+    for (const struct exact_stream *own = sweep->streams;
+         2 * sweep->count > sets->ways && own < end; own++) {
         uint64_t near = unit + 64 + own->stride;
         size_t rivals = 0;
-        for (const struct stream *other = sweep->streams; other < end; other++)
+        for (const struct exact_stream *other = sweep->streams; other < end; other++)
             if (!is_ring || other->step != own->step ||
                 ((place_for(store, other) - place_for(store, own) + near) & (around - 1)) <=
                     2 * near)
@@ -98,12 +69,13 @@ static __attribute__((noinline)) bool can_fill_set(const struct sweep *sweep, en
 }
 
 /* Moves the stream on, past the accesses that the visit takes. */
-INLINE struct visit plan_visit(const struct exact_model *model, const struct sweep *sweep,
-                               struct stream *stream)
+INLINE struct exact_line_visit plan_visit(const struct exact_model *model,
+                                          const struct exact_sweep *sweep,
+                                          struct exact_stream *stream)
 {
-    struct visit visit = {.site = stream->site,
-                          .address = stream->address,
-                          .advance = sweep->round * (uint64_t)stream->step};
+    struct exact_line_visit visit = {.site = stream->site,
+                                     .address = stream->address,
+                                     .advance = sweep->round * (uint64_t)stream->step};
     uint64_t offset = stream->address % 64, reach = stream->site->reach, more = 0;
     if (offset + reach < 64) {
         uint32_t room = (uint32_t)(stream->step < 0 ? offset : 63 - reach - offset);
@@ -124,7 +96,7 @@ INLINE struct visit plan_visit(const struct exact_model *model, const struct swe
 }
 
 static __attribute__((noinline)) void visit_closed_line(struct exact_model *model,
-                                                        const struct visit *visit)
+                                                        const struct exact_line_visit *visit)
 {
     if (UNLIKELY(visit->count == 0)) {
         touch_lines(model, visit->site, visit->address, visit->site->reach + 1, visit->stamp);
@@ -136,7 +108,7 @@ static __attribute__((noinline)) void visit_closed_line(struct exact_model *mode
     raise_stamps(model, slot, use, visit->stamp);
 }
 
-INLINE void make_visit(struct exact_model *model, const struct visit *visit)
+INLINE void make_visit(struct exact_model *model, const struct exact_line_visit *visit)
 {
     uintptr_t address = visit->address;
     size_t slot = model->line_hints[line_hint(address)];
@@ -150,18 +122,19 @@ INLINE void make_visit(struct exact_model *model, const struct visit *visit)
     raise_stamps(model, slot, use, visit->stamp);
 }
 
-/* Makes the visits that start before a turn. Keeps the first MOST_VISITS, and returns how many
-   there were. */
-static __attribute__((noinline)) size_t visit_until(struct exact_model *model, struct sweep *sweep,
-                                                    size_t end_turn, struct visit *kept)
+/* Makes the visits that start before a turn. Keeps the first EXACT_KEPT_VISITS, and returns how
+   many there were. */
+static __attribute__((noinline)) size_t visit_until(struct exact_model *model,
+                                                    struct exact_sweep *sweep, size_t end_turn,
+                                                    struct exact_line_visit *kept)
 {
     size_t count = 0;
     for (size_t turn = 0, next; turn < end_turn; turn = next) {
         next = SIZE_MAX;
-        for (struct stream *stream = sweep->streams; stream < sweep->streams + sweep->count;
+        for (struct exact_stream *stream = sweep->streams; stream < sweep->streams + sweep->count;
              stream++) {
             if (stream->turn == turn) {
-                struct visit *visit = &kept[count++ % MOST_VISITS];
+                struct exact_line_visit *visit = &kept[count++ % EXACT_KEPT_VISITS];
                 *visit = plan_visit(model, sweep, stream);
                 make_visit(model, visit);
             }
@@ -171,12 +144,13 @@ static __attribute__((noinline)) size_t visit_until(struct exact_model *model, s
     return count;
 }
 
-static __attribute__((noinline)) void repeat_visits(struct exact_model *model, struct visit *first,
-                                                    struct visit *end, size_t rounds,
+static __attribute__((noinline)) void repeat_visits(struct exact_model *model,
+                                                    struct exact_line_visit *first,
+                                                    struct exact_line_visit *end, size_t rounds,
                                                     int32_t stamps)
 {
     for (; rounds > 0; rounds--)
-        for (struct visit *visit = first; visit < end; visit++) {
+        for (struct exact_line_visit *visit = first; visit < end; visit++) {
             HIDE(visit);
             visit->address += visit->advance;
             visit->stamp += stamps;
@@ -189,37 +163,38 @@ static __attribute__((noinline)) void repeat_visits(struct exact_model *model, s
 static __attribute__((noinline)) bool
 run_sweep(struct exact_model *model, const struct ear_logged *first, size_t count, size_t turns)
 {
-    struct sweep sweep;
-    sweep.count = count;
-    sweep.turns = turns;
-    sweep.round = 1;
+    struct exact_sweep *sweep = &model->sweep;
+    sweep->count = count;
+    sweep->turns = turns;
+    sweep->round = 1;
     if (!IS_USUAL || turns < EAR_FEWEST_SWEEP_TURNS || turns < count)
         return false;
     for (size_t index = 0; index < count; index++)
-        if (!start_stream(model, &sweep, index, first))
+        if (!start_stream(model, sweep, index, first))
             return false;
-    if (can_fill_set(&sweep, EAR_L1, LINE_BITS) ||
-        can_fill_set(&sweep, EAR_TLB, exact_machine.page_bits))
+    if (can_fill_set(sweep, EAR_L1, LINE_BITS) ||
+        can_fill_set(sweep, EAR_TLB, exact_machine.page_bits))
         return false;
 
     /* After the first turn, each round's visits are those of the round before, moved on. Only the
        last ones are cut short. */
-    struct visit visits[MOST_VISITS];
-    size_t rounds = (turns - 1) / sweep.round, stamps_per_turn = count * EXACT_STAMPS_PER_ACCESS;
-    visit_until(model, &sweep, 1, visits);
-    size_t kept = rounds > 2 ? visit_until(model, &sweep, 1 + sweep.round, visits) : SIZE_MAX;
-    if (kept <= MOST_VISITS) {
-        size_t skipped = (rounds - 2) * sweep.round;
+    struct exact_line_visit *visits = model->kept_visits;
+    size_t rounds = (turns - 1) / sweep->round, stamps_per_turn = count * EXACT_STAMPS_PER_ACCESS;
+    visit_until(model, sweep, 1, visits);
+    size_t kept = rounds > 2 ? visit_until(model, sweep, 1 + sweep->round, visits) : SIZE_MAX;
+    if (kept <= EXACT_KEPT_VISITS) {
+        size_t skipped = (rounds - 2) * sweep->round;
         repeat_visits(model, visits, visits + kept, rounds - 2,
-                      (int32_t)(sweep.round * stamps_per_turn));
-        for (struct stream *stream = sweep.streams; stream < sweep.streams + count; stream++) {
+                      (int32_t)(sweep->round * stamps_per_turn));
+        for (struct exact_stream *stream = sweep->streams; stream < sweep->streams + count;
+             stream++) {
             stream->turn += skipped;
             stream->address += skipped * (uint64_t)stream->step;
         }
     }
-    visit_until(model, &sweep, turns, visits);
+    visit_until(model, sweep, turns, visits);
     for (size_t index = 0; index < count; index++)
-        sweep.streams[index].site->account->counts[EXACT_ACCESSES] += turns;
+        sweep->streams[index].site->account->counts[EXACT_ACCESSES] += turns;
     model->now += (int32_t)(turns * stamps_per_turn);
     return true;
 }
