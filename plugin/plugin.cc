@@ -7,6 +7,7 @@
 #include "plugin/arguments.h"
 #include "plugin/callees.h"
 #include "plugin/code_table.h"
+#include "plugin/devices.h"
 #include "plugin/exclusions.h"
 #include "plugin/hand_overs.h"
 #include "plugin/instrument.h"
@@ -72,6 +73,12 @@ unsigned early_pass(function *fn)
     return 0;
 }
 
+unsigned device_pass(function *fn)
+{
+    unmark_device_code(fn);
+    return 0;
+}
+
 /* After every GIMPLE optimization, at the one place that all -O levels pass through. */
 unsigned late_pass(function *fn)
 {
@@ -96,14 +103,14 @@ std::string runtime_path()
 
 void register_all(const char *name)
 {
-    register_pass_info early{new Pass("eartrace_names", early_pass), "omplower", 1,
-                             PASS_POS_INSERT_BEFORE};
-    register_pass_info late{new Pass("eartrace", late_pass), "optimized", 1,
-                            PASS_POS_INSERT_BEFORE};
-    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &early);
-    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &late);
-    register_pass_info last{new_code_table_pass(), "final", 1, PASS_POS_INSERT_BEFORE};
-    register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &last);
+    auto insert_before = [&](const char *reference, opt_pass *pass) {
+        register_pass_info place{pass, reference, 1, PASS_POS_INSERT_BEFORE};
+        register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+    };
+    insert_before("omplower", new Pass("eartrace_names", early_pass));
+    insert_before("ssa", new Pass("eartrace_devices", device_pass));
+    insert_before("optimized", new Pass("eartrace", late_pass));
+    insert_before("final", new_code_table_pass());
 
     auto on = [&](plugin_event event, plugin_callback_func callback) {
         register_callback(name, event, callback, nullptr);
