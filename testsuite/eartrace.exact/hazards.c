@@ -11,7 +11,7 @@
 #include <sys/time.h>
 #include <ucontext.h>
 
-#define OPAQUE static __attribute__((noipa))
+#define OPAQUE static __attribute__((noinline))
 
 enum { PAGE = 4096, ROUNDS = 100, LONGS = 8, SMALL_STACK = 8192 };
 
@@ -36,6 +36,7 @@ static void *consume(void *unused)
         sem_wait(&filled);
         read_all(posted, LONGS);
         free(posted);
+        posted = NULL;
         sem_post(&emptied);
     }
     return unused;
@@ -111,7 +112,7 @@ static void leave(int signal)
 
 static void endless(void)
 {
-    signal(SIGALRM, leave);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = leave}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {0, 50000}}, NULL);
     write_often(&spun, LONG_MAX / 2);
 }
