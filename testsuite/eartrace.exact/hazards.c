@@ -165,7 +165,8 @@ OPAQUE void read_with_retries(const volatile long *values, long count)
 
 static void retries(void)
 {
-    read_with_retries(retried, sizeof retried / sizeof *retried);
+    volatile long count = sizeof retried / sizeof *retried;
+    read_with_retries(retried, count);
 }
 
 int main(int argc, char **argv)
