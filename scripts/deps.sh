@@ -17,7 +17,7 @@ packages=(
 # To build for AArch64 on x86-64, and run the result under qemu-user.
 cross_packages=(
     gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libzstd-dev:arm64 libgomp1:arm64 libstdc++6:arm64
-    libpfm4:arm64
+    libpfm4:arm64 libubsan1:arm64
 )
 lists_updated=false
 
