@@ -31,7 +31,7 @@ $(BUILD)/obj/%.o: %.c
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
-include plugin/build.mk runtime/build.mk
+include include/build.mk plugin/build.mk runtime/build.mk
 # A cross build is only the plugin and the runtime. Any machine's viewer reads its traces.
 ifeq ($(IS_CROSS),)
 include viewer/build.mk $(wildcard examples/*/build.mk)

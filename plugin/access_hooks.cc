@@ -124,7 +124,7 @@ AccessName name_of(const Access &access, location_t location, location_t shown)
 
 Site describe(const Access &access, const Study &study)
 {
-    std::vector<Frame> frames = inline_frames(study.location);
+    std::vector<Frame> frames = shown_frames(study.location);
     const Frame &shown = frames[user_frame(frames)];
     AccessName name = name_of(access, study.location, shown.location);
 

@@ -10,6 +10,7 @@
 #include "plugin/machine.h"
 
 #include "calls.h"
+#include "langhooks.h"
 #include "tree-dfa.h"
 
 namespace ear
@@ -19,6 +20,7 @@ namespace
 {
 
 constexpr size_t fresh_block = offsetof(ear_state, fresh_block);
+constexpr size_t large_blocks = offsetof(ear_state, large_blocks);
 constexpr size_t fresh_tag = offsetof(ear_state, fresh_tag);
 
 bool may_hand_back_block(gcall *call)
@@ -36,25 +38,79 @@ bool may_hand_back_block(gcall *call)
 
 struct Destination {
     std::optional<Place> place;
-    const Receiver *leaving = nullptr; /* if the block leaves the function being compiled */
+    const Receiver *leaving = nullptr;   /* if the block leaves the function being compiled */
+    std::optional<std::string> member{}; /* if it lies in an object of that function's caller */
+
+    bool reaches_caller() const { return leaving || member; }
 };
 
-/* Follows a pointer outward through inlined wrappers, from the frame at `depth`. */
+const Owner *find_owner(location_t call, unsigned argument)
+{
+    if (const std::vector<Owner> *owners = find_owners(call))
+        for (const Owner &owner : *owners)
+            if (owner.argument == argument && !owner.name.empty())
+                return &owner;
+    return nullptr;
+}
+
+/* Follows an object outward through inlined functions, from the frame at `depth`. */
+void follow_owners(const std::vector<Frame> &frames, size_t depth,
+                   std::optional<Membership> membership, Destination &destination)
+{
+    for (std::string member; membership && destination.place;) {
+        member.insert(0, membership->member);
+        if (++depth == frames.size()) {
+            destination.member = member;
+            return;
+        }
+        const Owner *owner = find_owner(frames[depth].location, membership->parameter);
+        if (!owner)
+            return;
+        if (!frames[depth].is_library() && (owner->name != "this" || !member.empty()))
+            destination.place =
+                place_at(owner->name == "this" ? "this->" + member.substr(1) : owner->name + member,
+                         frames[depth].location);
+        membership = owner->membership;
+    }
+}
+
+/* The same for a pointer. */
 Destination follow_outward(const std::vector<Frame> &frames, size_t depth, const Receiver *receiver)
 {
     Destination destination;
     while (receiver) {
         if (!receiver->name.empty())
             destination.place = place_at(receiver->name, frames[depth].location);
-        if (!receiver->passed_on)
-            break;
-        if (++depth == frames.size()) {
-            destination.leaving = receiver;
-            break;
+        const Receiver *outer =
+            receiver->passed_on && depth + 1 < frames.size()
+                ? find_receiver(frames[depth + 1].location, *receiver->passed_on)
+                : nullptr;
+        if (!outer) {
+            destination.leaving =
+                receiver->passed_on && depth + 1 == frames.size() ? receiver : nullptr;
+            follow_owners(frames, depth, receiver->membership, destination);
         }
-        receiver = find_receiver(frames[depth].location, *receiver->passed_on);
+        receiver = outer;
+        depth++;
     }
     return destination;
+}
+
+/* A clone may have lost some of its arguments. */
+tree owner_value(gcall *call, const Owner &owner)
+{
+    unsigned count = gimple_call_num_args(call);
+    tree found = NULL_TREE;
+    for (unsigned index = 0; index < count && index <= owner.argument; index++) {
+        tree argument = gimple_call_arg(call, index), type = TREE_TYPE(argument);
+        if (POINTER_TYPE_P(type) &&
+            (count == owner.argument_count ? index == owner.argument
+                                           : int_size_in_bytes(TREE_TYPE(type)) == owner.size))
+            found = argument;
+    }
+    return found && TREE_CODE(found) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(found)
+               ? NULL_TREE
+               : found;
 }
 
 /* The block's address, or that of the pointer that the callee stores it in. */
@@ -101,6 +157,20 @@ bool may_churn(gcall *call)
             compare_tree_int(gimple_call_arg(call, 0), EAR_SMALL_LIMIT) < 0);
 }
 
+/* Of a library function that has no other way to hand a block back. */
+const Owner *only_owner(location_t call)
+{
+    const std::vector<Owner> *owners = find_owners(call);
+    return owners && owners->size() == 1 && !find_receivers(call) ? &owners->front() : nullptr;
+}
+
+Destination destination_of(const Owner &owner, const std::vector<Frame> &frames, size_t depth)
+{
+    Destination destination{place_at(owner.name, frames[depth].location)};
+    follow_owners(frames, depth, owner.membership, destination);
+    return destination;
+}
+
 class Namer
 {
   public:
@@ -132,10 +202,16 @@ class Namer
         }
         const Receiver *object = find_receiver(frames[depth].location, object_channel);
         tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
-        bool is_library = depth > 0 || (callee && DECL_IN_SYSTEM_HEADER(callee));
+        bool is_library =
+            depth > 0 || (callee && Frame{callee, DECL_SOURCE_LOCATION(callee)}.is_library());
         bool is_users_pointer = depth == 0 && result && POINTER_TYPE_P(TREE_TYPE(result));
-        if (object && !is_users_pointer && (is_library || result))
+        bool is_storage = object && !is_users_pointer && (is_library || result);
+        if (depth == 0 && !is_storage && (!callee || !DECL_IS_MALLOC(callee)))
+            name_after_owners(call, frames);
+        if (is_storage)
             name_storage(call, follow_outward(frames, depth, object));
+        else if (const Owner *owner = depth > 0 ? only_owner(frames[depth].location) : nullptr)
+            name_storage(call, destination_of(*owner, frames, depth));
         else if (const std::vector<Receiver> *receivers = find_receivers(gimple_location(call)))
             for (const Receiver &receiver : *receivers)
                 if (receiver.channel != object_channel)
@@ -146,16 +222,46 @@ class Namer
                                              : &receiver));
     }
 
+    /* Only the runtime can tell which blocks, if any, a call has left in which object. */
+    void name_after_owners(gcall *call, const std::vector<Frame> &frames)
+    {
+        const std::vector<Owner> *owners = find_owners(gimple_location(call));
+        if (!owners || (stmt_ends_bb_p(call) && !find_fallthru_edge(gimple_bb(call)->succs)))
+            return;
+        std::vector<std::pair<tree, Operand>> objects;
+        for (const Owner &owner : *owners) {
+            Destination destination = destination_of(owner, frames, 0);
+            hands_back_blocks |= destination.reaches_caller();
+            tree object = owner_value(call, owner);
+            bool says_more = destination.place->name != "this" && !owner.name.empty();
+            if (object && says_more && (!gimple_call_tail_p(call) || callee_summary(call)))
+                objects.emplace_back(object, add_receiver({*destination.place, false,
+                                                           destination.member, owner.size}));
+        }
+        if (objects.empty())
+            return;
+        gimple_call_set_tail(call, false);
+        Code code(gimple_location(call));
+        tree before = load_state(code, large_blocks);
+        code.insert_before(call);
+        code.branch_if(NE_EXPR, load_state(code, large_blocks), before);
+        basic_block claiming =
+            add_then_block(code.insert_after(call), profile_probability::very_unlikely());
+        for (auto [object, receiver] : objects)
+            add_hook(code, EAR_HOOK_OWNER, receiver, {object, before});
+        code.append_to(claiming);
+    }
+
     /* What a library allocates for an object is called after the object. */
     void name_storage(gcall *call, const Destination &destination)
     {
-        hands_back_blocks |= destination.leaving != nullptr;
+        hands_back_blocks |= destination.reaches_caller();
         tree callee = gimple_call_fndecl(call);
         if (!destination.place || gimple_call_tail_p(call) ||
             (callee && DECL_IS_OPERATOR_DELETE_P(callee)))
             return;
         Code code(gimple_location(call));
-        set_container(code, add_receiver(*destination.place, false));
+        set_container(code, add_receiver({*destination.place, false, destination.member}));
         code.insert_before(call);
         set_container(code, std::nullopt);
         code.insert_after(call);
@@ -163,8 +269,11 @@ class Namer
 
     void name_after(gcall *call, Channel channel, const Destination &destination)
     {
-        const auto &[place, leaving] = destination;
-        hands_back_blocks |= leaving != nullptr;
+        auto [place, leaving, member] = destination;
+        hands_back_blocks |= destination.reaches_caller();
+        if (!place && !leaving && lang_GNU_Fortran() &&
+            gimple_call_builtin_p(call, BUILT_IN_MALLOC))
+            place = place_at("temporary array", gimple_location(call));
         tree pointer = handover_value(call, channel);
         if (!pointer || gimple_call_tail_p(call) || (!place && !leaving) ||
             !POINTER_TYPE_P(TREE_TYPE(pointer)) ||
@@ -177,7 +286,7 @@ class Namer
             call_instead(call, code, load_bare_malloc(code));
         Naming naming{code.value_of(pointer), channel != result_channel, std::nullopt};
         if (place)
-            naming.receiver = add_receiver(*place, leaving);
+            naming.receiver = add_receiver({*place, leaving != nullptr, member});
         naming.is_returned = leaving && *leaving->passed_on == result_channel;
         if (leaving && !naming.is_returned)
             naming.parameter = parameter_value(fn, leaving->parameter);

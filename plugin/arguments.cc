@@ -2,6 +2,8 @@
 #include "plugin/arguments.h"
 
 #include "plugin/exclusions.h"
+#include "plugin/frames.h"
+#include "plugin/inserted_regions.h"
 
 namespace ear
 {
@@ -15,6 +17,8 @@ struct Argument {
 };
 
 constexpr Argument known_arguments[] = {
+    {"region", "FILE:FROM-TO|FUNCTION", request_regions},
+    {"library", "FOLDER", add_library_folder},
     {"exclude-function", "NAME,...", exclude_functions},
     {"exclude-file", "FILE,...", exclude_files},
 };

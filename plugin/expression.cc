@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/expression.h"
 
+#include "plugin/fortran.h"
+
 #include "langhooks.h"
 #include "tree-pretty-print.h"
 
@@ -16,10 +18,11 @@ std::string source_name(tree declaration)
     if (!name)
         return "";
     std::string text = IDENTIFIER_POINTER(name);
-    if (TREE_CODE(declaration) == FUNCTION_DECL && text.rfind("__ct_", 0) == 0 &&
-        DECL_CONTEXT(declaration) && TYPE_P(DECL_CONTEXT(declaration)) &&
-        TYPE_IDENTIFIER(DECL_CONTEXT(declaration)))
-        return IDENTIFIER_POINTER(TYPE_IDENTIFIER(DECL_CONTEXT(declaration)));
+    tree owner = DECL_CONTEXT(declaration);
+    if (TREE_CODE(declaration) == FUNCTION_DECL && owner && TYPE_P(owner) && TYPE_IDENTIFIER(owner))
+        for (auto [prefix, sign] : {std::pair{"__ct", ""}, {"__dt", "~"}})
+            if (text.rfind(prefix, 0) == 0)
+                return sign + std::string(IDENTIFIER_POINTER(TYPE_IDENTIFIER(owner)));
     return text.substr(0, text.find('.', 1));
 }
 
@@ -169,6 +172,13 @@ std::string Expressions::index_text(tree offset, int64_t element_size, int depth
 
 std::string Expressions::pointee_text(tree pointer, int64_t offset, int64_t size, int depth) const
 {
+    if (lang_GNU_Fortran()) {
+        gassign *sum = operation(pointer, POINTER_PLUS_EXPR);
+        if (sum)
+            return fortran_element_text(*this, sum);
+        std::string address = text(pointer, depth);
+        return address.substr(address[0] == '&');
+    }
     if (gassign *sum = operation(pointer, POINTER_PLUS_EXPR))
         return operand_text(gimple_assign_rhs1(sum), depth) + "[" +
                plus(index_text(gimple_assign_rhs2(sum), size, depth),
@@ -192,13 +202,17 @@ std::string Expressions::member_text(tree reference, int depth) const
 {
     std::string owner = text(TREE_OPERAND(reference, 0), depth);
     std::string member = source_name(TREE_OPERAND(reference, 1));
-    tree next = DECL_CHAIN(TREE_OPERAND(reference, 1));
-    bool is_fortran_array =
-        member == "data" && lang_GNU_Fortran() && next && source_name(next) == "offset";
-    if (member.empty() || is_fortran_array)
+    if (member.empty() || (lang_GNU_Fortran() && member[0] == '_'))
         return owner;
+    /* What a lambda has captured. */
+    if (owner == "*__closure")
+        return member.rfind("__", 0) == 0 ? member.substr(2) : member;
+    if (is_common_block(TREE_OPERAND(reference, 0)))
+        return member;
     if (owner.rfind("*.omp_data", 0) == 0 || owner.rfind(".omp_data", 0) == 0)
         return member;
+    if (lang_GNU_Fortran())
+        return owner + "%" + member;
     return owner[0] == '*' ? owner.substr(1) + "->" + member : owner + "." + member;
 }
 
@@ -229,10 +243,16 @@ std::string Expressions::text(tree value, int depth) const
         return operand_text(TMR_BASE(value), depth) + "[" + unknown + "]";
     case ARRAY_REF: {
         std::string array = text(TREE_OPERAND(value, 0), depth);
+        if (lang_GNU_Fortran())
+            return array + fortran_subscripts(*this, value);
         return (array[0] == '*' ? array.substr(1) : array) + "[" +
                text(TREE_OPERAND(value, 1), depth) + "]";
     }
     case COMPONENT_REF:
+        /* The bounds of a Fortran array are shown as the array. */
+        for (tree part = value; handled_component_p(part); part = TREE_OPERAND(part, 0))
+            if (is_descriptor(TREE_TYPE(TREE_OPERAND(part, 0))))
+                return text(TREE_OPERAND(part, 0), depth);
         return member_text(value, depth);
     default:
         return handled_component_p(value) ? text(TREE_OPERAND(value, 0), depth) : unknown;
@@ -245,6 +265,8 @@ static std::string field_name(tree reference)
         if (TREE_CODE(reference) != COMPONENT_REF)
             continue;
         tree owner = TREE_TYPE(TREE_OPERAND(reference, 0));
+        if (is_descriptor(owner) || is_common_block(TREE_OPERAND(reference, 0)))
+            return "";
         tree owner_name = TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(owner));
         owner_name = owner_name ? owner_name : TYPE_IDENTIFIER(owner);
         std::string member = source_name(TREE_OPERAND(reference, 1));
@@ -260,7 +282,7 @@ static std::string field_name(tree reference)
 AccessName Expressions::name_access(tree reference) const
 {
     tree base = reference;
-    while (handled_component_p(base))
+    while (handled_component_p(base) && !is_common_block(TREE_OPERAND(base, 0)))
         base = TREE_OPERAND(base, 0);
     tree element = strip_array_types(TREE_TYPE(base));
     int64_t size = int_size_in_bytes(VECTOR_TYPE_P(element) ? TREE_TYPE(element) : element);

@@ -18,6 +18,19 @@ struct Frame {
 /* Innermost first. The last is in the function being compiled. */
 std::vector<Frame> inline_frames(location_t location);
 
+/* The same. If all are a library's, the one place in the user's code that leads there follows. */
+std::vector<Frame> shown_frames(location_t location);
+
+/* For shown_frames. Call the first before any inlining, and the second when garbage is marked. */
+void find_library_callers();
+void mark_library_callers();
+
+/* The path itself, if it does not exist. */
+std::string real_path(const char *path);
+
+/* Its headers count as a library's, as system headers do. */
+void add_library_folder(const char *folder);
+
 /* The innermost frame of the user's own code, or else the outermost. */
 size_t user_frame(const std::vector<Frame> &frames);
 

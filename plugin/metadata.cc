@@ -2,7 +2,7 @@
 #include "plugin/metadata.h"
 
 #include "plugin/code_table.h"
-#include "plugin/expression.h"
+#include "plugin/fortran.h"
 #include "plugin/machine.h"
 #include "plugin/module.h"
 
@@ -23,12 +23,13 @@ constexpr char sites_label[] = ".Lear_sites", regions_label[] = ".Lear_regions",
 
 std::vector<Site> sites;
 std::vector<Region> regions;
-std::vector<std::pair<Place, bool>> receivers;
+std::vector<MemoryName> receivers;
 std::unordered_set<size_t> used_heap_links;
 
 struct Global {
     Place place;
     tree variable;
+    int64_t offset, size;
 };
 
 /* Writes records one after another, and then the texts that they point to. */
@@ -67,14 +68,15 @@ class RecordWriter
         written += size;
     }
 
-    void write_address(tree variable)
+    void write_address(tree variable, int64_t offset)
     {
-        const char *symbol =
+        std::string symbol =
             targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(variable)));
+        symbol += offset ? "+" + std::to_string(offset) : "";
         if (DECL_THREAD_LOCAL_P(variable))
             write_thread_local(assembly, symbol);
         else
-            fprintf(assembly, "\t.quad %s\n", symbol);
+            fprintf(assembly, "\t.quad %s\n", symbol.c_str());
         written += sizeof(void *);
     }
 
@@ -104,14 +106,26 @@ bool must_stay_collectable(varpool_node *node)
     return flag_data_sections && node->num_references() > 0;
 }
 
+void add_globals(std::vector<Global> &globals, tree variable)
+{
+    auto add = [&](tree part, int64_t offset) {
+        if (int64_t size = int_size_in_bytes(TREE_TYPE(part)); size > 0)
+            globals.push_back(
+                {place_at(source_name(part), DECL_SOURCE_LOCATION(part)), variable, offset, size});
+    };
+    if (!is_common_block(variable))
+        return add(variable, 0);
+    for (tree member = TYPE_FIELDS(TREE_TYPE(variable)); member; member = DECL_CHAIN(member))
+        add(member, int_byte_position(member));
+}
+
 std::vector<Global> find_globals()
 {
     std::vector<Global> globals;
     varpool_node *node;
     FOR_EACH_VARIABLE (node)
         if (can_be_listed(node) && !must_stay_collectable(node))
-            globals.push_back(
-                {place_at(source_name(node->decl), DECL_SOURCE_LOCATION(node->decl)), node->decl});
+            add_globals(globals, node->decl);
     return globals;
 }
 
@@ -119,10 +133,10 @@ void write_global(RecordWriter &writer, const Global &global)
 {
     ear_global record{};
     record.place = writer.place(global.place);
-    record.size = tree_to_uhwi(DECL_SIZE_UNIT(global.variable));
+    record.size = static_cast<uint64_t>(global.size);
     record.is_thread_local = DECL_THREAD_LOCAL_P(global.variable);
     writer.write(&record, offsetof(ear_global, address));
-    writer.write_address(global.variable);
+    writer.write_address(global.variable, global.offset);
     writer.write(&record.is_thread_local, sizeof record.is_thread_local);
 }
 
@@ -149,8 +163,9 @@ void write_records(FILE *assembly, const std::vector<Global> &globals)
         write_global(writer, global);
 
     writer.label(receivers_label);
-    for (const auto &[place, passes_on] : receivers) {
-        ear_receiver record{writer.place(place), passes_on};
+    for (const auto &[place, passes_on, member, size] : receivers) {
+        ear_receiver record{writer.place(place), passes_on || member, bool(member),
+                            writer.text(member.value_or("")), size};
         writer.write(&record, sizeof record);
     }
 
@@ -211,14 +226,20 @@ Operand add_region(const Region &region)
     return region_operand((regions.size() - 1) * sizeof(ear_region_site));
 }
 
-Operand add_receiver(const Place &place, bool passes_on)
+Operand add_receiver(const MemoryName &name)
 {
-    static std::map<std::tuple<std::string, std::string, unsigned, bool>, size_t> indices;
-    auto [entry, is_new] =
-        indices.emplace(std::tie(place.name, place.file, place.line, passes_on), receivers.size());
+    const auto &[place, passes_on, member, size] = name;
+    auto key = std::make_tuple(place.name, place.file, place.line, passes_on, member, size);
+    static std::map<decltype(key), size_t> indices;
+    auto [entry, is_new] = indices.emplace(key, receivers.size());
     if (is_new)
-        receivers.emplace_back(place, passes_on);
-    return {receivers_label, entry->second * sizeof(ear_receiver) + offsetof(ear_place, id)};
+        receivers.push_back(name);
+    return receiver_operand(entry->second * sizeof(ear_receiver));
+}
+
+Operand receiver_operand(size_t offset)
+{
+    return {receivers_label, offset};
 }
 
 Operand heap_link(size_t offset)

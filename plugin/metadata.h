@@ -40,8 +40,17 @@ Operand add_site(const Site &site);
 Operand add_region(const Region &region);
 Operand region_operand(size_t offset);
 
-/* Returns the place of its id. */
-Operand add_receiver(const Place &place, bool passes_on);
+/* An ear_receiver. */
+struct MemoryName {
+    Place place;
+    bool passes_on = false;
+    std::optional<std::string> member{};
+    unsigned size = 0;
+};
+
+/* Returns the place of the record, which starts with its id. */
+Operand add_receiver(const MemoryName &name);
+Operand receiver_operand(size_t offset);
 
 /* A member of this file's ear_heap_links. */
 Operand heap_link(size_t offset);

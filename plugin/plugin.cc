@@ -9,8 +9,11 @@
 #include "plugin/code_table.h"
 #include "plugin/devices.h"
 #include "plugin/exclusions.h"
+#include "plugin/frames.h"
 #include "plugin/hand_overs.h"
+#include "plugin/inserted_regions.h"
 #include "plugin/instrument.h"
+#include "plugin/locals.h"
 #include "plugin/loop_kinds.h"
 #include "plugin/pragma.h"
 #include "plugin/regions.h"
@@ -45,6 +48,7 @@ Summary instrument(function *fn)
     std::vector<gcall *> calls = calls_in(fn);
     bool counts_in_calls = std::any_of(calls.begin(), calls.end(), may_count_units);
     bool may_allocate_again = may_allocate_twice(fn);
+    std::vector<tree> arrays = arrays_worth_naming(fn);
     study_accesses(fn);
     Summary summary{};
     if (has_any_work(fn))
@@ -52,6 +56,7 @@ Summary instrument(function *fn)
     note_references(fn);
     summary.counts_units |= counts_in_calls;
     summary.hands_back_blocks = name_allocations(fn, may_allocate_again);
+    name_local_arrays(fn, arrays);
     return summary;
 }
 
@@ -69,6 +74,7 @@ struct Pass : gimple_opt_pass {
 unsigned early_pass(function *fn)
 {
     note_source_names(fn);
+    insert_regions(fn);
     scope_marked_regions(fn);
     return 0;
 }
@@ -118,15 +124,20 @@ void register_all(const char *name)
     on(PLUGIN_PRAGMAS, [](void *, void *) { register_pragma(); });
     on(PLUGIN_FINISH_PARSE_FUNCTION,
        [](void *function, void *) { check_pragmas_closed(static_cast<tree>(function)); });
-    on(PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) { find_callbacks(); });
+    on(PLUGIN_ALL_IPA_PASSES_START, [](void *, void *) {
+        find_callbacks();
+        find_library_callers();
+        report_unused_regions();
+    });
     on(PLUGIN_ALL_PASSES_END, [](void *, void *) { forget_taken_addresses(); });
     on(PLUGIN_FINISH_UNIT, [](void *, void *) {
         if (asm_out_file && !seen_error())
             write_metadata(asm_out_file, runtime_path());
     });
     on(PLUGIN_GGC_MARKING, [](void *, void *) {
-        for (tree root : {begin_function, end_function})
+        for (tree root : {begin_function, end_function, name_function})
             gt_ggc_mx(root);
+        mark_library_callers();
     });
 }
 

@@ -4,6 +4,7 @@
 #include "plugin/frames.h"
 
 #include "c-family/c-pragma.h"
+#include "langhooks.h"
 #include "tree-iterator.h"
 
 /* Only the C and C++ compilers have these, and the plugin loads into the others too. */
@@ -35,8 +36,8 @@ std::string marker_text(const Marker &marker)
 {
     const Region &region = marker.region;
     return "#eartrace " + std::to_string(marker.is_begin) + " " + std::to_string(marker.pair) +
-           " " + std::to_string(region.min_latency) + " " + std::to_string(region.period) + " " +
-           region.event + "/" + region.place.name;
+           " " + std::to_string(region.place.line) + " " + std::to_string(region.min_latency) +
+           " " + std::to_string(region.period) + " " + region.event + "/" + region.place.name;
 }
 
 std::optional<Marker> parse_marker(const char *text)
@@ -44,8 +45,9 @@ std::optional<Marker> parse_marker(const char *text)
     Marker marker{};
     int is_begin, length;
     // NOLINTNEXTLINE(cert-err34-c): marker_text wrote the numbers
-    if (sscanf(text, "#eartrace %d %u %d %d %n", &is_begin, &marker.pair,
-               &marker.region.min_latency, &marker.region.period, &length) != 4)
+    if (sscanf(text, "#eartrace %d %u %u %d %d %n", &is_begin, &marker.pair,
+               &marker.region.place.line, &marker.region.min_latency, &marker.region.period,
+               &length) != 5)
         return std::nullopt;
     std::string rest = text + length;
     marker.is_begin = is_begin;
@@ -54,15 +56,44 @@ std::optional<Marker> parse_marker(const char *text)
     return marker;
 }
 
+/* A constexpr function may hold no asm. So until it is gimplified, a marker is a prediction, which
+   the front ends ignore, with the text on its type. Templates and precompiled headers keep that. */
+constexpr char marker_attribute[] = "eartrace marker";
+
 void add_marker(const Marker &marker, location_t location)
 {
     std::string text = marker_text(marker);
     tree string = build_string(static_cast<unsigned>(text.size() + 1), text.c_str());
     TREE_TYPE(string) = build_array_type_nelts(char_type_node, text.size() + 1);
-    tree statement = build5_loc(location, ASM_EXPR, void_type_node, string, NULL_TREE, NULL_TREE,
-                                NULL_TREE, NULL_TREE);
-    TREE_SIDE_EFFECTS(statement) = ASM_VOLATILE_P(statement) = 1;
+    tree statement = build_predict_expr(PRED_UNCONDITIONAL, TAKEN);
+    TREE_TYPE(statement) = build_variant_type_copy(void_type_node);
+    TYPE_ATTRIBUTES(TREE_TYPE(statement)) =
+        build_tree_list(get_identifier(marker_attribute), string);
+    TREE_SIDE_EFFECTS(statement) = 1;
+    SET_EXPR_LOCATION(statement, location);
     add_stmt(statement);
+}
+
+/* Null unless the statement is a marker. */
+tree text_of_marker(tree statement)
+{
+    tree attribute = TREE_CODE(statement) == PREDICT_EXPR
+                         ? lookup_attribute(marker_attribute, TYPE_ATTRIBUTES(TREE_TYPE(statement)))
+                         : NULL_TREE;
+    return attribute ? TREE_VALUE(attribute) : NULL_TREE;
+}
+
+decltype(lang_hooks.gimplify_expr) gimplify_for_language;
+
+int gimplify_marker(tree *expression, gimple_seq *before, gimple_seq *after)
+{
+    tree text = text_of_marker(*expression);
+    if (!text)
+        return gimplify_for_language(expression, before, after);
+    gimple_seq_add_stmt_without_update(
+        before, build_marker(*parse_marker(TREE_STRING_POINTER(text)), EXPR_LOCATION(*expression)));
+    *expression = NULL_TREE;
+    return GS_ALL_DONE;
 }
 
 /* The rest of a pragma's line. */
@@ -70,6 +101,8 @@ class Tokens
 {
   public:
     Tokens() { advance(); }
+    /* From a text instead. */
+    explicit Tokens(const char *text) : text(text) { advance(); }
 
     bool at_end() const { return type == CPP_EOF; }
 
@@ -102,9 +135,39 @@ class Tokens
     void advance()
     {
         value = NULL_TREE;
-        type = pragma_lex(&value);
+        type = text ? lex_text() : pragma_lex(&value);
     }
 
+    /* As in Fortran: either quote, any letter case, and `!` before a comment. */
+    cpp_ttype lex_text()
+    {
+        text += strspn(text, " \t\r\n");
+        char first = *text;
+        if (!first || first == '!')
+            return CPP_EOF;
+        std::string word;
+        for (; ISALNUM(*text); text++)
+            word += static_cast<char>(TOLOWER(*text));
+        if (!word.empty()) {
+            bool is_number = word.find_first_not_of("0123456789") == std::string::npos;
+            value = is_number
+                        ? build_int_cst(long_integer_type_node, strtol(word.c_str(), nullptr, 10))
+                        : get_identifier(word.c_str());
+            return is_number ? CPP_NUMBER : CPP_NAME;
+        }
+        const char *close = strchr(++text, first);
+        if ((first == '"' || first == '\'') && close) {
+            value = build_string(static_cast<unsigned>(close - text), text);
+            text = close + 1;
+            return CPP_STRING;
+        }
+        return first == '('   ? CPP_OPEN_PAREN
+               : first == ')' ? CPP_CLOSE_PAREN
+               : first == ',' ? CPP_COMMA
+                              : CPP_OTHER;
+    }
+
+    const char *text = nullptr;
     cpp_ttype type = CPP_EOF;
     tree value = NULL_TREE;
 };
@@ -145,39 +208,39 @@ bool parse_clause(Tokens &tokens, location_t location, Region &region)
         return parse_number(tokens, location, "latency", 0, max_latency, region.min_latency);
     if (clause == "period")
         return parse_number(tokens, location, "period", 1, INT_MAX, region.period);
-    error_at(location, "expected %<event%>, %<latency%> or %<period%> after %<#pragma ear begin%>");
+    error_at(location, "expected %<event%>, %<latency%> or %<period%> after %<begin%>");
     return false;
+}
+
+Region parse_region(Tokens &tokens, location_t location)
+{
+    Region region;
+    bool is_valid = true;
+    if (tokens.at(CPP_OPEN_PAREN)) {
+        tree name = tokens.take_argument(CPP_STRING);
+        region.place.name = name ? TREE_STRING_POINTER(name) : "";
+        is_valid = check_region_name(region.place.name, location);
+    }
+    while (is_valid && !tokens.at_end()) {
+        is_valid = parse_clause(tokens, location, region);
+        tokens.take(CPP_COMMA);
+    }
+    return region;
 }
 
 void parse_begin(Tokens &tokens, location_t location)
 {
-    Marker marker{true, ++pair_count, {}};
+    Marker marker = new_begin_marker(parse_region(tokens, location));
     open_regions.push_back({current_function_decl, cur_stmt_list, location, marker.pair});
-
-    bool is_valid = true;
-    if (tokens.at(CPP_OPEN_PAREN)) {
-        tree name = tokens.take_argument(CPP_STRING);
-        marker.region.place.name = name ? TREE_STRING_POINTER(name) : "";
-        is_valid = !marker.region.place.name.empty() &&
-                   marker.region.place.name.find(',') == std::string::npos;
-        if (!is_valid)
-            error_at(location, "the name of a region is a string with no comma, as in "
-                               "%<#pragma ear begin(\"solve\")%>");
-    }
-    while (is_valid && !tokens.at_end()) {
-        is_valid = parse_clause(tokens, location, marker.region);
-        tokens.take(CPP_COMMA);
-    }
     add_marker(marker, location);
 }
 
 bool holds_begin(tree list, unsigned pair)
 {
     for (auto at = tsi_start(list); !tsi_end_p(at); tsi_next(&at)) {
-        tree statement = tsi_stmt(at);
-        if (TREE_CODE(statement) != ASM_EXPR || TREE_CODE(ASM_STRING(statement)) != STRING_CST)
-            continue;
-        std::optional<Marker> marker = parse_marker(TREE_STRING_POINTER(ASM_STRING(statement)));
+        tree text = text_of_marker(tsi_stmt(at));
+        std::optional<Marker> marker =
+            text ? parse_marker(TREE_STRING_POINTER(text)) : std::nullopt;
         if (marker && marker->pair == pair)
             return true;
     }
@@ -243,6 +306,37 @@ void parse_pragma(cpp_reader *)
 void register_pragma()
 {
     c_register_pragma(nullptr, "ear", parse_pragma);
+    gimplify_for_language = lang_hooks.gimplify_expr;
+    lang_hooks.gimplify_expr = gimplify_marker;
+}
+
+Marker new_begin_marker(Region region)
+{
+    return {true, ++pair_count, std::move(region)};
+}
+
+gimple *build_marker(const Marker &marker, location_t location)
+{
+    gasm *statement =
+        gimple_build_asm_vec(marker_text(marker).c_str(), nullptr, nullptr, nullptr, nullptr);
+    gimple_asm_set_volatile(statement, true);
+    gimple_set_location(statement, location);
+    return statement;
+}
+
+Region parse_directive(const std::string &text, location_t location)
+{
+    Tokens tokens(text.c_str());
+    return parse_region(tokens, location);
+}
+
+bool check_region_name(const std::string &name, location_t location)
+{
+    bool is_valid = !name.empty() && name.find(',') == std::string::npos;
+    if (!is_valid)
+        error_at(location, "the name of a region is a literal string with no comma, as in "
+                           "%<begin(\"solve\")%>");
+    return is_valid;
 }
 
 void check_pragmas_closed(tree function)
@@ -260,7 +354,9 @@ std::optional<Marker> read_marker(gimple *statement)
         assembly ? parse_marker(gimple_asm_string(assembly)) : std::nullopt;
     if (marker) {
         Place &place = marker->region.place;
+        unsigned line = place.line;
         place = place_at(place.name, gimple_location(statement));
+        place.line = line ? line : place.line;
         if (place.name.empty())
             place.name = function_name(current_function_decl) + ":" + std::to_string(place.line);
     }

@@ -8,8 +8,8 @@
 namespace ear
 {
 
-/* The parser leaves each pragma in the function as an asm statement with the pragma's content for
-   its text. Templates and precompiled headers carry that along unchanged. */
+/* A region's begin or end, on its way to becoming a call. In GIMPLE it is an asm statement with
+   this for its text. */
 struct Marker {
     bool is_begin;
     unsigned pair; /* the same in a begin and its end */
@@ -20,6 +20,16 @@ void register_pragma();
 
 /* Reports the regions that `function` left open. */
 void check_pragmas_closed(tree function);
+
+/* For a region that no pragma marks. */
+Marker new_begin_marker(Region region);
+gimple *build_marker(const Marker &marker, location_t location);
+
+/* Reads what follows `begin` in a Fortran directive. */
+Region parse_directive(const std::string &text, location_t location);
+
+/* Gives an error unless EAR_REGIONS could choose this name. */
+bool check_region_name(const std::string &name, location_t location);
 
 std::optional<Marker> read_marker(gimple *statement);
 

@@ -5,34 +5,64 @@
 #include "plugin/expression.h"
 #include "plugin/frames.h"
 #include "plugin/pragma.h"
+#include "plugin/statements.h"
 #include "plugin/machine.h"
 
-#include "gimple-walk.h"
+#include "langhooks.h"
 #include "tree-dfa.h"
 
 namespace ear
 {
 
-tree begin_function, end_function;
+tree begin_function, end_function, name_function;
 
 namespace
 {
 
-gcall *build_region_call(tree &function, const char *name, tree result, tree argument,
-                         location_t location)
+/* Its arguments are the hook, the offset of its record, and its value. */
+gcall *build_hook_call(ear_hook hook, size_t record, tree value, location_t location)
 {
+    bool is_begin = hook == EAR_HOOK_BEGIN || hook == EAR_HOOK_OPEN,
+         is_name = hook == EAR_HOOK_NAME;
+    tree &function = is_begin ? begin_function : is_name ? name_function : end_function;
     if (!function) {
-        function = build_fn_decl(name, build_function_type_list(result, word_type(), NULL_TREE));
+        function = build_fn_decl(is_begin  ? "__eartrace_begin"
+                                 : is_name ? "__eartrace_name"
+                                           : "__eartrace_end",
+                                 build_function_type_list(word_type(), word_type(), word_type(),
+                                                          TREE_TYPE(value), NULL_TREE));
         DECL_ATTRIBUTES(function) = tree_cons(get_identifier("leaf"), NULL_TREE, NULL_TREE);
     }
-    gcall *call = gimple_build_call(function, 1, argument);
+    gcall *call =
+        gimple_build_call(function, 3, word(hook), word(static_cast<int64_t>(record)), value);
     gimple_set_location(call, location);
+    return call;
+}
+
+gcall *build_begin(size_t record, tree ticket, location_t location)
+{
+    gcall *call = build_hook_call(EAR_HOOK_BEGIN, record, word(0), location);
+    gimple_call_set_lhs(call, ticket);
     return call;
 }
 
 gcall *build_end(tree ticket, location_t location)
 {
-    return build_region_call(end_function, "__eartrace_end", void_type_node, ticket, location);
+    return build_hook_call(EAR_HOOK_END, 0, ticket, location);
+}
+
+tree new_variable(tree type, const char *name)
+{
+    tree variable = create_tmp_var_raw(type, name);
+    DECL_CONTEXT(variable) = current_function_decl;
+    DECL_SEEN_IN_BIND_EXPR_P(variable) = 1;
+    suppress_warning(variable);
+    return variable;
+}
+
+gbind *outermost_scope()
+{
+    return as_a<gbind *>(gimple_seq_first_stmt(gimple_body(current_function_decl)));
 }
 
 struct Pair {
@@ -67,35 +97,106 @@ gimple_seq take_region_body(gimple_stmt_iterator begin, Pair pair)
     return body;
 }
 
+/* A coroutine is out of its regions while it is suspended, and may resume on another thread. It
+   comes to the label for resuming also when it has not suspended. */
+bool follow_suspensions(gimple_seq &body, size_t record, tree ticket)
+{
+    std::unordered_set<tree> resumptions;
+    for_each_statement(body, [&](gimple_stmt_iterator &at) {
+        gimple *statement = gsi_stmt(at);
+        location_t location = gimple_location(statement);
+        glabel *label = dyn_cast<glabel *>(statement);
+        if (gimple_call_internal_p(statement, IFN_CO_YIELD)) {
+            resumptions.insert(TREE_OPERAND(gimple_call_arg(statement, 2), 0));
+        } else if (gimple_call_internal_p(statement, IFN_CO_SUSPN)) {
+            gsi_insert_before(&at, build_end(ticket, location), GSI_SAME_STMT);
+        } else if (label && resumptions.count(gimple_label_label(label))) {
+            /* After those of the regions around this one. */
+            while (!gsi_one_before_end_p(at) &&
+                   (begins_region(gsi_stmt(at)->next) || ends_region(gsi_stmt(at)->next)))
+                gsi_next(&at);
+            gsi_insert_after(&at, build_end(ticket, location), GSI_NEW_STMT);
+            gsi_insert_after(&at, build_begin(record, ticket, location), GSI_NEW_STMT);
+        }
+    });
+    return !resumptions.empty();
+}
+
 /* { ticket = begin(); try { body } finally { end(ticket); } }. The end pragma can lie deeper, in
    the scope of a variable with a cleanup. Then it ends the region there, and spends the ticket. */
-tree scope_region(gimple_stmt_iterator *at, bool *, walk_stmt_info *)
+void scope_region(gimple_stmt_iterator &at, const Marker &marker, gimple_seq &on_entry)
 {
-    std::optional<Marker> marker = read_marker(gsi_stmt(*at));
-    if (!marker || !marker->is_begin)
-        return NULL_TREE;
-    location_t location = gimple_location(gsi_stmt(*at));
-    tree ticket = create_tmp_var_raw(word_type(), "ear_ticket");
-    DECL_CONTEXT(ticket) = current_function_decl;
-    DECL_SEEN_IN_BIND_EXPR_P(ticket) = 1;
-    suppress_warning(ticket);
-
-    gimple_seq body = take_region_body(*at, {marker->pair, ticket});
+    location_t location = gimple_location(gsi_stmt(at));
+    tree ticket = new_variable(word_type(), "ear_ticket");
+    gimple_seq body = take_region_body(at, {marker.pair, ticket});
     gimple_stmt_iterator last = gsi_last(body);
-    if (!gsi_end_p(last) && ends_region(gsi_stmt(last)))
+    if (!gsi_end_p(last) && ends_region(gsi_stmt(last)) &&
+        gimple_call_arg(gsi_stmt(last), 2) == ticket)
         gsi_remove(&last, true);
 
-    tree record = word(static_cast<int64_t>(add_region(marker->region).offset));
-    gcall *begin =
-        build_region_call(begin_function, "__eartrace_begin", word_type(), record, location);
-    gimple_call_set_lhs(begin, ticket);
+    size_t record = add_region(marker.region).offset;
+    bool outlasts_scope = follow_suspensions(body, record, ticket);
+    if (outlasts_scope) {
+        gimple_bind_append_vars(outermost_scope(), ticket);
+        gimple_seq_add_stmt(&on_entry, gimple_build_assign(ticket, word(0)));
+    }
     gimple_seq scope = nullptr;
-    gimple_seq_add_stmt(&scope, begin);
+    gimple_seq_add_stmt(&scope, build_begin(record, ticket, location));
     gimple_seq_add_stmt(
         &scope, gimple_build_try(body, gimple_seq_alloc_with_stmt(build_end(ticket, location)),
                                  GIMPLE_TRY_FINALLY));
-    gsi_replace(at, gimple_build_bind(ticket, scope, NULL_TREE), false);
-    return NULL_TREE;
+    gsi_replace(&at, gimple_build_bind(outlasts_scope ? NULL_TREE : ticket, scope, NULL_TREE),
+                false);
+}
+
+/* A Fortran string has no terminator, and its length follows it. */
+std::string literal_argument(gcall *call)
+{
+    tree literal = gimple_call_arg(call, 0);
+    while (TREE_CODE(literal) == ADDR_EXPR ||
+           (TREE_CODE(literal) == ARRAY_REF &&
+            operand_equal_p(TREE_OPERAND(literal, 1), array_ref_low_bound(literal))))
+        literal = TREE_OPERAND(literal, 0);
+    return TREE_CODE(literal) == STRING_CST ? TREE_STRING_POINTER(literal) : "";
+}
+
+gimple *build_naming(gcall *call)
+{
+    location_t location = gimple_location(call);
+    tree naming = new_variable(build_array_type_nelts(word_type(), 3), "ear_naming");
+    tree value = new_variable(word_type(), "ear_value");
+    TREE_ADDRESSABLE(naming) = 1;
+    DECL_CHAIN(naming) = value;
+    gimple_seq sequence = nullptr;
+    for (unsigned index = 0; index < 3; index++) {
+        tree place = build4(ARRAY_REF, word_type(), naming, size_int(index), NULL_TREE, NULL_TREE);
+        gimple_seq_add_stmt(&sequence,
+                            gimple_build_assign(value, NOP_EXPR, gimple_call_arg(call, index)));
+        gimple_seq_add_stmt(&sequence, gimple_build_assign(place, value));
+    }
+    gimple_seq_add_stmt(&sequence, build_hook_call(EAR_HOOK_NAME,
+                                                   add_receiver({place_at("", location)}).offset,
+                                                   build_fold_addr_expr(naming), location));
+    return gimple_build_bind(naming, sequence, NULL_TREE);
+}
+
+/* What stands for a call of eartrace.h; null for any other. */
+gimple *build_manual_call(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    if (!callee || !DECL_NAME(callee) || gimple_call_lhs(call))
+        return nullptr;
+    location_t location = gimple_location(call);
+    unsigned count = gimple_call_num_args(call);
+    if (id_equal(DECL_NAME(callee), "eartrace_end") && count == 0)
+        return build_hook_call(EAR_HOOK_CLOSE, 0, word(0), location);
+    if (id_equal(DECL_NAME(callee), "eartrace_name") && count == 3 && !lang_GNU_Fortran())
+        return build_naming(call);
+    if (!id_equal(DECL_NAME(callee), "eartrace_begin") || count == 0)
+        return nullptr;
+    Region region{place_at(literal_argument(call), location), ""};
+    check_region_name(region.place.name, location);
+    return build_hook_call(EAR_HOOK_OPEN, add_region(region).offset, word(0), location);
 }
 
 bool calls(gimple *statement, tree function)
@@ -124,17 +225,17 @@ bool is_barrier(gimple *statement)
 void replace_with_hook(gcall *call)
 {
     Code code(gimple_location(call));
-    tree argument = gimple_call_arg(call, 0);
-    if (calls(call, begin_function)) {
-        tree ticket = add_answering_hook(code, EAR_HOOK_BEGIN,
-                                         region_operand(tree_to_uhwi(argument)), {word(0)})
-                          .first;
-        if (tree target = gimple_call_lhs(call)) {
-            gimple_call_set_lhs(call, NULL_TREE);
-            code.assign(target, ticket);
-        }
+    auto hook = static_cast<ear_hook>(tree_to_uhwi(gimple_call_arg(call, 0)));
+    size_t record = tree_to_uhwi(gimple_call_arg(call, 1));
+    HookValues values{gimple_call_arg(call, 2)};
+    Operand operand = begins_region(call) ? region_operand(record)
+                      : ends_region(call) ? Operand{}
+                                          : receiver_operand(record);
+    if (tree ticket = gimple_call_lhs(call)) {
+        gimple_call_set_lhs(call, NULL_TREE);
+        code.assign(ticket, add_answering_hook(code, hook, operand, values).first);
     } else {
-        add_hook(code, EAR_HOOK_END, {}, {argument});
+        add_hook(code, hook, operand, values);
     }
     code.insert_before(call);
     gimple_stmt_iterator at = gsi_for_stmt(call);
@@ -154,9 +255,15 @@ void bracket_parallel(gcall *call)
 {
     static std::unordered_map<unsigned, Operand> regions_by_body;
     tree body = parallel_body(call);
-    if (!regions_by_body.count(DECL_UID(body))) {
+    if (!regions_by_body.count(DECL_UID(body)) ||
+        Frame{body, DECL_SOURCE_LOCATION(body)}.is_library()) {
         Region region;
-        region.place = place_at(function_name(body), DECL_SOURCE_LOCATION(body));
+        Frame frame{body, DECL_SOURCE_LOCATION(body)};
+        if (frame.is_library()) {
+            std::vector<Frame> frames = shown_frames(gimple_location(call));
+            frame = frames[user_frame(frames)];
+        }
+        region.place = place_at(function_name(frame.function), frame.location);
         region.place.name += ":" + std::to_string(region.place.line);
         region.is_parallel = true;
         regions_by_body[DECL_UID(body)] = add_region(region);
@@ -206,8 +313,18 @@ void announce_team_body(function *fn)
 
 void scope_marked_regions(function *fn)
 {
-    walk_stmt_info walk{};
-    walk_gimple_seq_mod(&fn->gimple_body, scope_region, nullptr, &walk);
+    gimple_seq on_entry = nullptr;
+    for_each_statement(fn->gimple_body, [&](gimple_stmt_iterator &at) {
+        gcall *call = dyn_cast<gcall *>(gsi_stmt(at));
+        if (gimple *replacement = call ? build_manual_call(call) : nullptr)
+            gsi_replace(&at, replacement, false);
+        else if (auto marker = read_marker(gsi_stmt(at)); marker && marker->is_begin)
+            scope_region(at, *marker, on_entry);
+    });
+    if (on_entry) {
+        gimple_stmt_iterator start = gsi_start(*gimple_bind_body_ptr(outermost_scope()));
+        gsi_insert_seq_before(&start, on_entry, GSI_SAME_STMT);
+    }
 }
 
 bool begins_region(gimple *statement)
@@ -232,7 +349,7 @@ tree parallel_body(gimple *statement)
 void add_region_hooks(function *fn, bool is_parallel_body)
 {
     for (gcall *call : calls_in(fn)) {
-        if (begins_region(call) || ends_region(call)) {
+        if (begins_region(call) || ends_region(call) || calls(call, name_function)) {
             replace_with_hook(call);
         } else if (parallel_body(call)) {
             bracket_parallel(call);

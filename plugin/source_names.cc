@@ -75,6 +75,9 @@ class Reader
         for (const Access &access : call ? builtin_accesses(call) : std::vector<Access>())
             names[access.is_store()] = name_pointee(access.pointer);
 
+        if (gomp_atomic_load *atomic = dyn_cast<gomp_atomic_load *>(statement))
+            names[load] = names[store] = name_pointee(gimple_omp_atomic_load_rhs(atomic));
+
         bool returns_pointer = call && target && POINTER_TYPE_P(TREE_TYPE(target));
         location_t location =
             claim_location(statement, bool(names[load]) << load | bool(names[store]) << store |

@@ -67,6 +67,10 @@ struct ear_state {
        in place of the ACCESS hook. While there is one at all, each gate chooses the instrumented
        copy without asking, and calls are not timed. */
     struct ear_logged *log_next, *log_end;
+    /* The thread's allocations of EAR_SMALL_LIMIT bytes or more. */
+    uint64_t large_blocks;
+    /* The entries to functions that pass before the next FRAME hook. */
+    int64_t frames_to_skip;
 };
 
 /* A hook preserves every register. It has a constant operand and two values, which it may change.
@@ -103,7 +107,24 @@ enum ear_hook {
     /* Only while there is a log. The first comes before an unlock, a releasing atomic or the start
        of a task or thread; the second at the end of the body of a parallel construct or task. */
     EAR_HOOK_HAND_OVER,
-    EAR_HOOK_BODY_END
+    EAR_HOOK_BODY_END,
+    /* BEGIN and END where the runtime keeps the tickets. */
+    EAR_HOOK_OPEN,
+    EAR_HOOK_CLOSE,
+    /* Operand: ear_receiver. First: an ear_block_naming. */
+    EAR_HOOK_NAME,
+    /* After a call that has changed large_blocks, whose earlier value is second. Operand:
+       ear_receiver. First: an object that the call was given, which may now hold those blocks. */
+    EAR_HOOK_OWNER,
+    /* A function is about to list its arrays. First becomes frames_to_skip, and second a mark. */
+    EAR_HOOK_FRAME,
+    EAR_HOOK_LOCAL,    /* Operand: ear_receiver. First: the array. */
+    EAR_HOOK_FRAME_END /* First: the mark. */
+};
+
+struct ear_block_naming {
+    uintptr_t start, size;
+    const char *name;
 };
 
 /* Metadata lies in writable data. Text is found by its offset from the start of its record. */
@@ -160,10 +181,14 @@ struct ear_region_site {
     uint32_t is_parallel;
 };
 
-/* An assignment that can name a heap block. */
+/* An assignment that can name a heap block, or a variable that names other memory. */
 struct ear_receiver {
     struct ear_place place;
     uint32_t passes_on; /* a caller may give the block another name */
+    /* Whether it lies in an object of the caller's, and what would follow that object's name. */
+    uint32_t is_member;
+    ear_text member;
+    uint32_t size; /* for the OWNER and LOCAL hooks */
 };
 
 struct ear_global {

@@ -151,6 +151,30 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
     case EAR_HOOK_BODY_END:
         ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
         break;
+    case EAR_HOOK_OPEN:
+        ear_open_region(thread, ear_record_of(note));
+        break;
+    case EAR_HOOK_CLOSE:
+        ear_close_region(thread);
+        break;
+    case EAR_HOOK_NAME:
+        ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
+        ear_name_block(ear_record_of(note), (const struct ear_block_naming *)frame->first);
+        break;
+    case EAR_HOOK_OWNER:
+        ear_claim_blocks(thread, ear_record_of(note), (uintptr_t)frame->first,
+                         (uint64_t)frame->second);
+        break;
+    case EAR_HOOK_FRAME:
+        ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
+        frame->first = ear_enter_frame(thread, (uintptr_t)frame, &frame->second);
+        break;
+    case EAR_HOOK_LOCAL:
+        ear_add_local(thread, ear_record_of(note), (uintptr_t)frame->first);
+        break;
+    case EAR_HOOK_FRAME_END:
+        ear_leave_frame(thread, frame->first);
+        break;
     }
 }
 

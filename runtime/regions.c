@@ -175,6 +175,20 @@ void ear_end_region(struct ear_thread *thread, int64_t ticket)
         stop_timing(regions);
 }
 
+void ear_open_region(struct ear_thread *thread, const struct ear_region_site *site)
+{
+    struct ear_thread_regions *regions = &thread->regions;
+    if (regions->open_count++ < EAR_MAX_REGION_DEPTH)
+        regions->open_tickets[regions->open_count - 1] = ear_begin_region(thread, site);
+}
+
+void ear_close_region(struct ear_thread *thread)
+{
+    struct ear_thread_regions *regions = &thread->regions;
+    if (regions->open_count > 0 && --regions->open_count < EAR_MAX_REGION_DEPTH)
+        ear_end_region(thread, regions->open_tickets[regions->open_count]);
+}
+
 void ear_pass_setjmp(struct ear_thread *thread, bool has_jumped, int64_t *mark)
 {
     struct ear_thread_regions *regions = &thread->regions;

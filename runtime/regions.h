@@ -30,6 +30,9 @@ struct ear_thread_regions {
         int64_t ticket;
         const struct ear_region *outer;
     } stack[EAR_MAX_REGION_DEPTH];
+    /* Of eartrace_begin, whether it began a region or not. The count may pass the limit. */
+    int64_t open_tickets[EAR_MAX_REGION_DEPTH];
+    uint64_t open_count;
 
     /* The time in outermost regions. The recorder reads the atomic ones. */
     _Atomic uint64_t covered_ticks, entered_ticks;
@@ -53,6 +56,10 @@ void ear_regions_start_thread(struct ear_thread *thread);
 /* Returns a ticket for ear_end_region. */
 int64_t ear_begin_region(struct ear_thread *thread, const struct ear_region_site *site);
 void ear_end_region(struct ear_thread *thread, int64_t ticket);
+
+/* The same for calls that pair up by their order alone. A spare close is ignored. */
+void ear_open_region(struct ear_thread *thread, const struct ear_region_site *site);
+void ear_close_region(struct ear_thread *thread);
 
 /* Notes the open regions in `mark`, or after a jump ends those begun since. */
 void ear_pass_setjmp(struct ear_thread *thread, bool has_jumped, int64_t *mark);

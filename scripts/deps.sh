@@ -11,7 +11,7 @@ packages=(
     mpich libmpich-dev libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux chromium xz-utils jq
     valgrind qemu-user time clang libclang-rt-dev
-    gfortran gcc-12-source csmith libcsmith-dev ccache lld
+    libeigen3-dev gfortran gcc-12-source csmith libcsmith-dev ccache lld
     clang-format clang-tidy libomp-dev shellcheck
 )
 # To build for AArch64 on x86-64, and run the result under qemu-user.

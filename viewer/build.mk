@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
-    support trace query findings report symbols chart))))
+    support trace query findings report symbols chart mark))))
 VIEWER_OBJECTS += $(call objects,runtime/geometry.c)
 VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm -pthread
 

@@ -25,6 +25,7 @@ struct ear_large_block {
     uint64_t birth_ticks;              /* 0: not timed */
     struct ear_extent *_Atomic extent; /* objects.c sets it at the first sample */
     uint32_t tag;                      /* its ear_memory and its receiver */
+    uint32_t serial;                   /* ear_state.large_blocks after its allocation */
     /* The low bits of where it would start if the blocks that its thread has mapped lay end to end,
        as they do not depend on the kernel's choice. */
     uint32_t packed_start;

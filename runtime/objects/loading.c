@@ -15,7 +15,6 @@
 #include "runtime/objects/rebind.h"
 #include "runtime/run.h"
 
-#define MAX_RECEIVERS (UINT32_MAX >> EAR_RECEIVER_SHIFT)
 #define MAX_BUILD_ID 32
 /* Thread-local blocks this close to the thread pointer are at the same offset in every thread. */
 #define STATIC_TLS_REACH ((ptrdiff_t)1 << 32)
@@ -202,10 +201,12 @@ static void load_receivers(struct ear_loaded_module *loaded, const struct ear_mo
     uint32_t count = 0;
     loaded->first_receiver = last_number + 1;
     EAR_FOR_EACH_UNIT (unit, module)
-        for (uint32_t index = 0; index < unit->receiver_count && last_number < MAX_RECEIVERS;
-             index++) {
+        for (uint32_t index = 0;
+             index < unit->receiver_count && last_number < EAR_LAST_COMPILED_RECEIVER; index++) {
             struct ear_receiver *receiver = &unit->receivers[index];
             loaded->receivers[count] = name_at(&receiver->place);
+            if (receiver->is_member)
+                loaded->receivers[count].member = ear_text_of(receiver, receiver->member);
             loaded->receivers[count++].is_final = !receiver->passes_on;
             receiver->place.id = ++last_number << EAR_RECEIVER_SHIFT;
         }
@@ -228,6 +229,7 @@ void ear_unload_module(struct ear_loaded_module *loaded)
         struct ear_name *receiver = &loaded->receivers[index];
         receiver->name = ear_copy_text(receiver->name);
         receiver->file = ear_copy_text(receiver->file);
+        receiver->member = NULL;
     }
     loaded->globals.count = loaded->thread_locals.count = 0;
     loaded->is_loaded = false;

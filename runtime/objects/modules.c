@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/objects/modules.h"
 
+#include "runtime/abi.h"
 #include "runtime/definitions.h"
 #include "runtime/memory.h"
 
@@ -52,8 +53,22 @@ struct ear_variable *ear_find_variable(struct ear_variables *variables, uintptr_
     return NULL;
 }
 
+static struct ear_name *added_receivers[EAR_ADDED_RECEIVERS];
+
+uint32_t ear_add_receiver(struct ear_name *name)
+{
+    static _Atomic uint32_t count;
+    uint32_t index = count++;
+    if (index >= EAR_ADDED_RECEIVERS)
+        return 0;
+    added_receivers[index] = name;
+    return EAR_LAST_COMPILED_RECEIVER + 1 + index;
+}
+
 struct ear_name *ear_find_receiver(uint32_t number)
 {
+    if (number > EAR_LAST_COMPILED_RECEIVER)
+        return added_receivers[number - EAR_LAST_COMPILED_RECEIVER - 1];
     for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next) {
         uint32_t count = atomic_load(&module->receiver_count);
         if (count && number - module->first_receiver < count)

@@ -11,6 +11,7 @@
 /* A name that the source gives to memory, and what the trace has been told of it. */
 struct ear_name {
     const char *name, *file;
+    const char *member; /* what follows its owner's name, once a caller gives that; or null */
     uint32_t line;
     bool is_final;           /* a block keeps this name */
     _Atomic uint32_t object; /* 0: not yet defined */
@@ -56,5 +57,12 @@ void ear_define_module(const struct ear_loaded_module *module, uint64_t end_tick
 struct ear_loaded_module *ear_module_at(uintptr_t address);
 struct ear_variable *ear_find_variable(struct ear_variables *variables, uintptr_t address);
 struct ear_name *ear_find_receiver(uint32_t number);
+
+/* Modules number their receivers up to this. */
+#define EAR_LAST_COMPILED_RECEIVER ((UINT32_MAX >> EAR_RECEIVER_SHIFT) - EAR_ADDED_RECEIVERS)
+#define EAR_ADDED_RECEIVERS 16384u
+
+/* Gives a number to a name that was put together in the run. 0 if none is left. */
+uint32_t ear_add_receiver(struct ear_name *name);
 
 #endif

@@ -156,6 +156,9 @@ void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t
         block && ear_is_tracing() ? ear_add_block((uintptr_t)block, size, memory, receiver) : NULL;
     if (tag)
         ear_offer_block(block, tag);
+    if (tag && size >= EAR_SMALL_LIMIT)
+        ear_note_new_block(
+            (struct ear_large_block *)((char *)tag - offsetof(struct ear_large_block, tag)));
     return block;
 }
 
@@ -245,6 +248,21 @@ static struct ear_span span_of_variable(const struct ear_thread *thread,
     return (struct ear_span){0};
 }
 
+static struct ear_span span_of_named(struct ear_named_block block, enum ear_memory memory)
+{
+    size_t size = block.end - block.start;
+    return (struct ear_span){block.start, size,
+                             object_with_block(block.name, memory, 0, block.start, size), false};
+}
+
+static struct ear_span within(struct ear_span span, struct ear_named_block gap)
+{
+    uintptr_t start = span.start > gap.start ? span.start : gap.start;
+    uintptr_t end = span.start + span.size < gap.end ? span.start + span.size : gap.end;
+    return (struct ear_span){start, end - start, span.object,
+                             span.is_small_block && end - start == span.size};
+}
+
 /* Thread-local variables lie above a thread's frames. */
 static struct ear_span span_of_stack(struct ear_thread *thread, uintptr_t address)
 {
@@ -257,9 +275,13 @@ static struct ear_span span_of_stack(struct ear_thread *thread, uintptr_t addres
         uintptr_t variables = objects->thread_pointer + (uintptr_t)module->tls_offset;
         high = module->thread_locals.count && variables < high ? variables : high;
     }
+    struct ear_named_block local = ear_find_local(&objects->locals, address);
+    if (local.name)
+        return span_of_named(local, EAR_MEMORY_STACK);
     bool is_frame = address < high;
-    return (struct ear_span){is_frame ? low : address, is_frame ? high - low : 1,
-                             object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0), false};
+    return within((struct ear_span){is_frame ? low : address, is_frame ? high - low : 1,
+                                    object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0), false},
+                  local);
 }
 
 void ear_note_stack(struct ear_thread *thread, bool is_main)
@@ -293,8 +315,8 @@ bool ear_note_deep_frame(struct ear_thread *thread, uintptr_t address)
     return true;
 }
 
-struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object *recent,
-                            uintptr_t address)
+static struct ear_span span_of_memory(struct ear_thread *thread, struct ear_recent_object *recent,
+                                      uintptr_t address)
 {
     if (still_holds(recent, address))
         return span_of(recent);
@@ -315,6 +337,16 @@ struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object 
         if ((span = span_of_stack(owner, address)).object)
             return span;
     return span_among_blocks(address, 0, 0);
+}
+
+struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object *recent,
+                            uintptr_t address)
+{
+    if (!atomic_load_explicit(&ear_named_block_count, memory_order_acquire))
+        return span_of_memory(thread, recent, address);
+    struct ear_named_block named = ear_find_named_block(address);
+    return named.name ? span_of_named(named, EAR_MEMORY_HEAP)
+                      : within(span_of_memory(thread, recent, address), named);
 }
 
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address)

@@ -5,7 +5,9 @@
 #define EAR_OBJECTS_H
 
 #include "runtime/objects/block_map.h"
+#include "runtime/objects/locals.h"
 #include "runtime/objects/modules.h"
+#include "runtime/objects/owners.h"
 #include "runtime/run.h"
 
 #define EAR_RECENT_OBJECTS 256
@@ -26,6 +28,8 @@ struct ear_thread_objects {
     uintptr_t thread_pointer, usual_stack_size;
     struct ear_name stack;
     char stack_name[32];
+    struct ear_locals locals;
+    struct ear_new_blocks new_blocks;
 
     struct ear_recent_object recent[EAR_RECENT_OBJECTS]; /* by site */
 };

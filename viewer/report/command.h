@@ -21,7 +21,7 @@ struct command {
 extern const struct command report_command, info_command;
 extern const struct command diff_command, merge_command, export_command;
 extern const struct command findings_command;
-extern const struct command import_command, doctor_command;
+extern const struct command import_command, doctor_command, mark_command;
 
 /* argv[0] is the command's name. Returns the exit status. */
 int command_main(const struct command *command, int argc, char **argv);

@@ -21,6 +21,8 @@ enum option_id {
     OPTION_FAIL_ABOVE,
     OPTION_SUMMARY_ONLY,
     OPTION_TO,
+    OPTION_NAME,
+    OPTION_REMOVE,
     OPTION_FORMAT,
     OPTION_OUTPUT,
     OPTION_SELF_TEST,
@@ -61,6 +63,9 @@ static const struct {
     [OPTION_SUMMARY_ONLY] = {OPTIONS_MERGE,
                              {"summary-only", NULL, "keep totals, but no single samples"}},
     [OPTION_TO] = {OPTIONS_EXPORT, {"to", "FORM", "events (CSV), callgrind or html"}},
+    [OPTION_NAME] = {OPTIONS_MARK, {"name", "NAME", "call the region so"}},
+    [OPTION_REMOVE] = {OPTIONS_MARK,
+                       {"remove", NULL, "take out the regions at these lines, or all"}},
     [OPTION_FORMAT] = {0, {"format", "FORMAT", "text (default), csv or json"}},
     [OPTION_OUTPUT] = {OPTIONS_OUTPUT, {"output", "OUT", "write to this file; also -o OUT"}},
     [OPTION_SELF_TEST] = {OPTIONS_DOCTOR,
@@ -122,11 +127,15 @@ static char *take_option(struct options *options, enum option_id id, char *argum
         error = parse_choice(&choice, "format", "text csv json", argument);
         options->format = (enum format)choice;
         return error;
+    case OPTION_NAME:
+        options->name = argument;
+        return NULL;
     case OPTION_OUTPUT:
         options->output = argument;
         return NULL;
     default:
         options->summary_only |= id == OPTION_SUMMARY_ONLY;
+        options->remove |= id == OPTION_REMOVE;
         options->self_test |= id == OPTION_SELF_TEST;
         options->no_color |= id == OPTION_NO_COLOR;
         options->ascii |= id == OPTION_ASCII;

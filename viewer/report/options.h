@@ -12,6 +12,7 @@ enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
 
 /* The sets of options that a command can take, beyond --format, --help and --version. */
 enum option_group {
+    OPTIONS_MARK = 1 << 15,
     OPTIONS_QUERY = 1, /* with the filters and many traces */
     OPTIONS_SCREEN = 2,
     OPTIONS_OUTPUT = 4,
@@ -44,6 +45,8 @@ struct options {
     const char *const *paths;
     size_t path_count;  /* at least 1 */
     const char *output; /* NULL: not given */
+    const char *name;   /* the same */
+    bool remove;
     enum format format;
     struct query query; /* its bins have a size only if one was asked for */
     uint64_t bin_count; /* 0: not asked for */

@@ -119,6 +119,9 @@ char *symbol_source_name(const struct symbol *symbol)
     const char *name = symbol->name;
     char *plain = xstrndup(name, *name ? 1 + strcspn(name + 1, ".@") : 0);
     char *demangled = cplus_demangle(plain, DMGL_AUTO);
+    const char *in_module = strstr(plain, "_MOD_"); /* gfortran's __MODULE_MOD_NAME */
+    if (!demangled && in_module && strncmp(plain, "__", 2) == 0)
+        demangled = xstrdup(in_module + strlen("_MOD_"));
     if (!demangled)
         return plain;
     free(plain);

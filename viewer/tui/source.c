@@ -7,6 +7,7 @@
 #include "viewer/support/text.h"
 #include "viewer/tui/editor.h"
 #include "viewer/tui/frame.h"
+#include "viewer/tui/marking.h"
 #include "viewer/tui/rows.h"
 #include "viewer/tui/source_file.h"
 #include "viewer/tui/zoom.h"
@@ -84,7 +85,7 @@ static bool looks_changed(const struct annotated_file *file)
     size_t fitting = 0;
     for (size_t index = 0; index < file->rows.count; index++) {
         const struct site *site = file->rows.items[index]->place.site;
-        if (site->line_number > file->source.lines.count)
+        if (source_file_line_of(&file->source, site) > file->source.lines.count)
             return true;
         fitting += source_file_fits(&file->source, site);
     }
@@ -159,7 +160,7 @@ static void add_file(struct view *view, size_t index)
     uint64_t next = 1;
     for (size_t item = 0; item < file->rows.count; item++) {
         const struct row *row = file->rows.items[item];
-        uint64_t number = row->place.site->line_number;
+        uint64_t number = source_file_line_of(&file->source, row->place.site);
         add_context(view, index, next, number);
         add_line(view, index, number, row,
                  number <= file->source.lines.count ? file->source.lines.items[number - 1]
@@ -309,10 +310,21 @@ static void edit(struct app *app, struct view *view, int key)
     view_unload(view);
 }
 
+static void add_region(struct app *app, struct view *view, int key)
+{
+    (void)key;
+    const struct annotated_file *file = file_at(view, view_line(view));
+    if (!file || file->source.problem)
+        app_say(app, xstrdup("There is no file to mark here."));
+    else if (mark_region(app, view, &file->source))
+        app_each_view(app, view_invalidate);
+}
+
 static const struct binding bindings[] = {
     {{']', '['}, step_by_heat, "] [", "hot lines", "go to the next cooler or hotter line"},
     {{'+', '-', '='}, change_context, .help = "show more or fewer of the lines around"},
     {{'e'}, edit, "e", "edit", "open this line in $VISUAL or $EDITOR"},
+    {{'R'}, add_region, "R", "region", "select lines, and mark them as a region"},
     {{0}, NULL, NULL, NULL, NULL}};
 
 const struct screen source_screen = {.name = "Source",

@@ -13,6 +13,28 @@
 #define TAB_WIDTH 8
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+struct new_line {
+    char *path;
+    uint64_t number;
+    bool file_was_newer;
+};
+
+static LIST(struct new_line) new_lines; /* oldest first */
+
+void source_file_note_new_line(const struct source_file *file, uint64_t number)
+{
+    LIST_ADD(new_lines, (struct new_line){xstrdup(file->path), number, file->newer});
+}
+
+uint64_t source_file_line_of(const struct source_file *file, const struct site *site)
+{
+    uint64_t number = site->line_number;
+    for (size_t index = 0; index < new_lines.count; index++)
+        number += text_equal(new_lines.items[index].path, file->path) &&
+                  number >= new_lines.items[index].number;
+    return number;
+}
+
 static char *clean_line(const char *text, size_t length)
 {
     char clean[LONGEST_LINE + TAB_WIDTH + 1];
@@ -61,6 +83,10 @@ static char *read_lines(struct source_file *file, const char *path, uint64_t sta
     free(text);
     fclose(in);
     file->newer = (uint64_t)status.st_mtime > start_time;
+    file->modified = status.st_mtim;
+    for (size_t index = 0; index < new_lines.count; index++)
+        if (text_equal(new_lines.items[index].path, path))
+            file->newer = new_lines.items[index].file_was_newer;
     return NULL;
 }
 
@@ -117,14 +143,15 @@ static bool has_name(const char *line, const char *name, size_t length)
 
 bool source_file_fits(const struct source_file *file, const struct site *site)
 {
-    if (site->line_number - 1 >= file->lines.count)
+    uint64_t number = source_file_line_of(file, site);
+    if (number - 1 >= file->lines.count)
         return false;
     bool named = false;
     for (const char *name = site->expression ? site->expression : ""; *name;) {
         size_t length = 0;
         while (is_in_name(name[length]))
             length++;
-        if (length > 0 && has_name(file->lines.items[site->line_number - 1], name, length))
+        if (length > 0 && has_name(file->lines.items[number - 1], name, length))
             return true;
         named |= length > 0;
         name += MAX(length, 1);

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Undoes what gfortran makes of arrays and common blocks. */
+#ifndef EAR_PLUGIN_FORTRAN_H
+#define EAR_PLUGIN_FORTRAN_H
+
+#include "plugin/expression.h"
+
+namespace ear
+{
+
+/* The record that holds the address and bounds of an allocatable, pointer or assumed-shape array.
+ */
+bool is_descriptor(tree type);
+
+bool is_common_block(tree variable);
+
+/* Such as `(i - 1, j)`, for an ARRAY_REF with one linear index. */
+std::string fortran_subscripts(const Expressions &expressions, tree reference);
+
+/* The element whose address this POINTER_PLUS_EXPR computes. */
+std::string fortran_element_text(const Expressions &expressions, gassign *sum);
+
+} // namespace ear
+
+#endif
