@@ -24,7 +24,7 @@ bool is_users_array(tree variable)
     tree type = TREE_TYPE(variable);
     return VAR_P(variable) && !is_global_var(variable) && DECL_NAME(variable) &&
            !DECL_ARTIFICIAL(variable) && !DECL_HAS_VALUE_EXPR_P(variable) &&
-           TREE_CODE(type) == ARRAY_TYPE && DECL_MODE(variable) == BLKmode &&
+           AGGREGATE_TYPE_P(type) && DECL_MODE(variable) == BLKmode &&
            int_size_in_bytes(type) > 0 && int_size_in_bytes(type) <= INT_MAX &&
            int_size_in_bytes(strip_array_types(type)) > 1;
 }
