@@ -5,6 +5,8 @@
 #include "plugin/expression.h"
 #include "plugin/machine.h"
 
+#include "langhooks.h"
+
 namespace ear
 {
 
@@ -56,6 +58,11 @@ bool may_run_long(function *fn)
     });
 }
 
+bool is_main(tree function)
+{
+    return id_equal(DECL_ASSEMBLER_NAME(function), lang_GNU_Fortran() ? "MAIN__" : "main");
+}
+
 } // namespace
 
 std::vector<tree> arrays_worth_naming(function *fn)
@@ -86,7 +93,9 @@ void name_local_arrays(function *fn, const std::vector<tree> &arrays)
     code.assign(mark, word(-1));
     tree left = code.compute(PLUS_EXPR, load_state(code, frames_to_skip), word(-1));
     store_state(code, frames_to_skip, left);
-    code.branch_if(LT_EXPR, left, word(0));
+    /* These cost more than their hooks, and may hold their arrays for the whole run. */
+    bool never_skips = is_parallel_body(fn->decl) || is_main(fn->decl);
+    code.branch_if(LT_EXPR, left, word(never_skips ? EAR_NEVER / 2 : 0));
     basic_block listing =
         add_then_block(code.prepend_to(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn)))),
                        profile_probability::likely());

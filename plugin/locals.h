@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Tells the runtime where a function's arrays lie on the stack. */
+/* Tells the runtime where a function's arrays and structs lie on the stack. */
 #ifndef EAR_PLUGIN_LOCALS_H
 #define EAR_PLUGIN_LOCALS_H
 
