@@ -114,6 +114,11 @@ static bool write_progress(struct ear_encoder *target)
     names[count] = "unseen_ns";
     numbers[count] = at_most(ear_nanoseconds(coverage.unseen_ticks), covered);
     count += ear_run.engine->weigh_unseen != NULL;
+    struct timespec cpu;
+    if (ear_run.engine->models_machine && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu) == 0) {
+        names[count] = "cpu_ns";
+        numbers[count++] = (uint64_t)cpu.tv_sec * 1000000000 + (uint64_t)cpu.tv_nsec;
+    }
     names[count] = "threads";
     numbers[count] = ear_threads_beyond_ids();
     count += numbers[count] > 0;

@@ -14,7 +14,7 @@ static bool has_crowding_stride(const struct survey *survey, const struct stream
            stride_crowding(&survey->machine, stream->pattern.stride) >= CROWDING;
 }
 
-static double stride_conflict_cost(const struct survey *survey, const struct stream *stream)
+double stride_conflict_cost(const struct survey *survey, const struct stream *stream)
 {
     if (!has_crowding_stride(survey, stream))
         return 0;
@@ -24,6 +24,17 @@ static double stride_conflict_cost(const struct survey *survey, const struct str
     if (padded >= crowded || padded > TIER_L2 || !wastes_lines(survey, stream))
         return 0;
     return walk_cost(survey, stream) * (1 - tier_line_time[padded] / tier_line_time[crowded]);
+}
+
+static double unexplained_conflict_cost(const struct survey *survey, const struct stream *stream)
+{
+    return stream->has_finding ? 0 : stride_conflict_cost(survey, stream);
+}
+
+char *advise_on_padding(const struct stream *stream)
+{
+    return xasprintf("pad the rows of `%s` by one line, from %" PRIu64 " to %" PRIu64 " bytes.",
+                     data_name(stream), stream->pattern.stride, stream->pattern.stride + LINE);
 }
 
 static void describe_stride_conflict(struct finding *finding, const struct survey *survey,
@@ -38,9 +49,7 @@ static void describe_stride_conflict(struct finding *finding, const struct surve
                                   stream->expression, SIZE_TEXT(pattern->stride),
                                   stride_crowding(&survey->machine, pattern->stride), pattern->run,
                                   tier_names[padded], latency);
-    finding->advice =
-        xasprintf("pad the rows of `%s` by one line, from %" PRIu64 " to %" PRIu64 " bytes.",
-                  data_name(stream), pattern->stride, pattern->stride + LINE);
+    finding->advice = advise_on_padding(stream);
     add_figure(finding, "stride", integer_value(VALUE_SIZE, pattern->stride));
     free(latency);
 }
@@ -52,7 +61,7 @@ static bool is_aliased(const struct survey *survey, const struct stream *stream)
     bool comes_back =
         pattern->motion == MOTION_SEQUENTIAL ? pattern->stride > 0 : pattern->new_lines < 0.75;
     return pattern->crowded > 0.5 && pattern->size <= LINE / 2.0 && pattern->footprint > 0 &&
-           comes_back && stride_conflict_cost(survey, stream) <= 0;
+           comes_back && !stream->has_finding && stride_conflict_cost(survey, stream) <= 0;
 }
 
 /* More arrays or rows than a set has ways, walked in step at the same offset in their pages. */
@@ -88,7 +97,7 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
 void detect_set_conflicts(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(findings, survey,
-                      &(struct stream_fault){FINDING_SET_CONFLICT, stride_conflict_cost,
+                      &(struct stream_fault){FINDING_SET_CONFLICT, unexplained_conflict_cost,
                                              describe_stride_conflict});
     for (size_t index = 0; index < survey->phases.count; index++)
         if (is_material(survey, survey->phases.items[index]))

@@ -61,7 +61,7 @@ double stream_wait(const struct survey *survey, const struct stream *stream)
     return unbounded_wait(survey, stream) * MIN(MOST_SAVED * phase->work / MAX(phase->waits, 1), 1);
 }
 
-static uint64_t gap_before(const struct visit *visit)
+uint64_t gap_before(const struct visit *visit)
 {
     return visit->thread == visit[-1].thread && visit->time > visit[-1].time
                ? visit->time - visit[-1].time
@@ -113,7 +113,7 @@ static void measure_times(const struct survey *survey, struct thread_times *time
     }
 }
 
-/* A modelled run is far slower than the program, so its own clock says nothing. */
+/* A modelled run is far slower than the program, so its own clock gives only a floor. */
 static void model_times(const struct survey *survey, struct thread_times *times)
 {
     FOR_EACH_STREAM (stream, survey) {
@@ -203,10 +203,15 @@ double wall_share(const struct survey *survey, const struct phase *phase, double
     return MIN(cost / phase->work, MOST_SAVED) * phase->longest / survey->wall * seen;
 }
 
+double time_of_process(const struct survey *survey, const char *key)
+{
+    const struct catalog *catalog = &survey->trace->catalog;
+    uint64_t time = catalog_number(catalog, key);
+    return time == NOT_KNOWN ? 0 : (double)time / (double)catalog->processes.entries.count;
+}
+
 double wall_time(const struct survey *survey)
 {
-    uint64_t covered = catalog_number(&survey->trace->catalog, "covered_ns");
-    if (survey->is_modelled || covered == NOT_KNOWN || survey->is_narrowed)
-        return survey->wall;
-    return (double)covered / (double)survey->trace->catalog.processes.entries.count;
+    double covered = time_of_process(survey, "covered_ns");
+    return survey->is_modelled || covered <= 0 || survey->is_narrowed ? survey->wall : covered;
 }

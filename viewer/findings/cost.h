@@ -13,6 +13,9 @@ void time_phases(struct survey *survey);
 
 void lengthen_phase(struct survey *survey, struct phase *phase, double cost);
 
+/* Since the visit before, which must exist; 0 if that is another thread's. */
+uint64_t gap_before(const struct visit *visit);
+
 /* The modelled lines that a tier past L1 delivers: those that a prefetcher hides, or the rest. */
 double lines_from(const struct stream *stream, enum tier tier, bool streamed);
 
@@ -25,7 +28,10 @@ double stream_wait(const struct survey *survey, const struct stream *stream);
 /* The part of the wall time that a cost in a phase stands for, from 0 to 1. */
 double wall_share(const struct survey *survey, const struct phase *phase, double cost);
 
-/* The wall time that those shares are of. */
+/* The mean process's part of an INFO key that sums a time; 0 if it is not known. */
+double time_of_process(const struct survey *survey, const char *key);
+
+/* The wall time that shares are of. */
 double wall_time(const struct survey *survey);
 
 #endif

@@ -134,6 +134,8 @@ char *describe_latency(struct finding *finding, const struct survey *survey,
     if (latency <= 0)
         return xstrdup("");
     add_figure(finding, "latency_ns", real_value(VALUE_MEAN, latency));
+    if (latency < tier_latency[TIER_L2])
+        return xstrdup(" The loss is estimated from the lines that it moves.");
     return xasprintf(" The mean latency is %.1f ns (%s).", latency,
                      survey->is_modelled ? "modelled" : "measured");
 }

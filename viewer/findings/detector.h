@@ -26,8 +26,12 @@ void detect_bandwidth(struct findings *findings, struct survey *survey);
 void detect_first_touch(struct findings *findings, struct survey *survey);
 void detect_imbalance(struct findings *findings, struct survey *survey);
 
-/* The part of a stream's cost that huge pages would save. The other findings leave it out. */
+/* The part of a stream's cost that huge pages would save. */
 double tlb_cost(const struct survey *survey, const struct stream *stream);
+
+/* The part that padding its rows would save, and the advice to do so, which the caller frees. */
+double stride_conflict_cost(const struct survey *survey, const struct stream *stream);
+char *advise_on_padding(const struct stream *stream);
 
 /* Streams with one fault between them. Start with zeros. */
 struct suspects {
@@ -75,7 +79,8 @@ const char *data_name(const struct stream *stream);
 /* Never NULL either. */
 const char *location_of(const struct stream *stream);
 
-/* " Each takes 85.0 ns (measured).", or "" if that is not known. The caller frees it. */
+/* A sentence on its latency, or on its traffic if the latency is too short to be the loss; "" if
+   it is not known. The caller frees it. */
 char *describe_latency(struct finding *finding, const struct survey *survey,
                        const struct stream *stream);
 

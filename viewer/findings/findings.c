@@ -67,6 +67,23 @@ static void rank(struct findings *findings)
     findings->list.count = kept;
 }
 
+/* Each loss is estimated alone, so together they can claim more time than there is. */
+static void fit_shares(struct findings *findings)
+{
+    double total = 0;
+    for (size_t index = 0; index < findings->list.count; index++)
+        total += findings->list.items[index].is_remark ? 0 : findings->list.items[index].share.real;
+    double factor = 100 * MOST_SAVED / MAX(total, 1);
+    for (size_t index = 0; index < findings->list.count && factor < 1; index++) {
+        struct finding *finding = &findings->list.items[index];
+        if (finding->is_remark)
+            continue;
+        finding->share.real *= factor;
+        finding->time_lost =
+            integer_value(VALUE_NANOSECONDS, (uint64_t)(value_number(finding->time_lost) * factor));
+    }
+}
+
 /* Whether threads share a line, or arrays outgrow a cache together, shows only if all of them are
    looked at. So only these narrow the evidence, and the other filters choose among findings. */
 static struct selection scope_of(const struct selection *selection)
@@ -88,6 +105,14 @@ static void question_thin_evidence(struct findings *findings, const struct surve
         all += stream->totals.accesses;
         known += stream->pattern.footprint > 0 ? stream->totals.accesses : 0;
     }
+    if (survey->other_event)
+        add_question(findings,
+                     xasprintf("Findings need accesses, so the samples of the event %s were left "
+                               "out: record again with EAR_EVENT=data.",
+                               survey->other_event));
+    if (survey->has_holes && all > 0)
+        add_question(findings, xstrdup("Samples are missing from this trace, so it cannot show "
+                                       "uneven work: record a whole run with none lost."));
     if (trace_is(survey->trace, "event", "loads"))
         add_question(findings,
                      xstrdup("Sharing shows only in a trace with stores: EAR_EVENT=data."));
@@ -95,7 +120,7 @@ static void question_thin_evidence(struct findings *findings, const struct surve
         add_question(findings,
                      xstrdup("Most accesses have too few samples to judge: record a longer "
                              "run, or use EAR_ENGINE=exact."));
-    if (trace_is(survey->trace, "engine", "probe") &&
+    if (all > 0 && trace_is(survey->trace, "engine", "probe") &&
         catalog_number(&survey->trace->catalog, "period") < SLOWING_PERIOD)
         add_question(findings,
                      xstrdup("So small an EAR_PERIOD slows the run, which makes every loss "
@@ -161,15 +186,12 @@ static void examine_processes(struct findings *findings, struct trace *trace,
 struct findings findings_find(struct trace *trace, const struct selection *selection)
 {
     struct findings findings = {0};
-    const char *event = catalog_setting(&trace->catalog, "event");
-    if (text_equal(event, "icache") || text_equal(event, "itlb") || text_equal(event, "faults") ||
-        text_equal(event, "dtlb"))
-        add_question(&findings,
-                     xasprintf("Findings need accesses, and this trace has the event %s: "
-                               "record again with EAR_EVENT=data.",
-                               event));
+    if (trace->summarized)
+        add_question(&findings, xstrdup("Findings need samples, and a merge with --summary-only "
+                                        "kept just their sums: open the traces that were merged."));
     else
         examine_processes(&findings, trace, selection);
     rank(&findings);
+    fit_shares(&findings);
     return findings;
 }

@@ -143,7 +143,9 @@ static void examine(struct findings *findings, const struct survey *survey,
 
 void detect_imbalance(struct findings *findings, struct survey *survey)
 {
-    for (size_t index = 0; index < survey->phases.count && !survey->is_slow_only; index++)
+    if (survey->is_slow_only || survey->has_holes)
+        return;
+    for (size_t index = 0; index < survey->phases.count; index++)
         if (is_material(survey, survey->phases.items[index]))
             examine(findings, survey, survey->phases.items[index]);
 }

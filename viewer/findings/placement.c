@@ -64,7 +64,7 @@ static struct origin sampled_origin(const struct survey *survey, struct streams 
                                     double footprint)
 {
     const struct visit *earliest = earliest_visit(object);
-    if (!earliest || survey->scale > 1 || survey->is_narrowed ||
+    if (!earliest || survey->scale > 1 || survey->is_narrowed || survey->has_holes ||
         !trace_is(survey->trace, "event", "data") || !survey->has_bursts)
         return (struct origin){0};
     const struct stream *first = &survey->streams.items[earliest->stream];
@@ -177,7 +177,9 @@ static void examine(struct findings *findings, const struct survey *survey, stru
     struct stream *use = divided_use(survey, object);
     if (!use)
         return;
-    struct origin origin = listed_origin(touches, use->place.object, use->pattern.footprint);
+    struct origin origin = {0};
+    if (trace_is_complete(survey->trace))
+        origin = listed_origin(touches, use->place.object, use->pattern.footprint);
     if (!origin.is_serial && !survey->is_modelled)
         origin = sampled_origin(survey, object, use->pattern.footprint);
     struct spread spread = spread_of(survey, use);

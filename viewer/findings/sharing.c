@@ -3,6 +3,7 @@
    epochs, so it finds the same on one core as on many. */
 #include <inttypes.h>
 
+#include "viewer/findings/arithmetic.h"
 #include "viewer/findings/detector.h"
 #include "viewer/findings/interleaving.h"
 #include "viewer/findings/lines.h"
@@ -292,12 +293,14 @@ static void report_object(struct findings *findings, const struct survey *survey
 static void add_to_model(const struct contests *contests)
 {
     struct survey *survey = contests->survey;
-    FOR_EACH_STREAM (stream, survey)
-        for (int is_true = 0; is_true < 2; is_true++)
-            lengthen_phase(
-                survey, stream->phase,
-                contest_cost(survey, stream,
-                             &contests->of_kind[is_true][stream - survey->streams.items]));
+    FOR_EACH_STREAM (stream, survey) {
+        for (int is_true = 0; is_true < 2; is_true++) {
+            double cost = contest_cost(survey, stream,
+                                       &contests->of_kind[is_true][stream - survey->streams.items]);
+            stream->phase->transfers += cost;
+            lengthen_phase(survey, stream->phase, cost);
+        }
+    }
 }
 
 void detect_sharing(struct findings *findings, struct survey *survey)
@@ -307,8 +310,10 @@ void detect_sharing(struct findings *findings, struct survey *survey)
         contests.of_kind[is_true] = xcalloc(survey->streams.count + 1, sizeof(struct contest));
     for_each_contended_line(survey, take_line, &contests);
     take_interleaving(&contests);
-    if (survey->is_modelled)
+    if (survey->is_modelled) {
         add_to_model(&contests);
+        add_arithmetic(survey);
+    }
 
     FOR_EACH_OBJECT (object, survey) {
         report_object(findings, survey, object, contests.of_kind[false], FINDING_FALSE_SHARING);

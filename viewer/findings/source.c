@@ -34,15 +34,20 @@ struct source_loops source_loops_of(const struct site *site)
 {
     struct source_loops loops = {0};
     char *text = xstrdup(site->loops ? site->loops : ""), *words[3];
-    size_t depth = 0;
-    for (char *rest = text; next_line(&rest, words); depth++) {
-        if (depth < 2)
-            *(depth ? &loops.outer : &loops.inner) = read_loop(words);
+    for (char *rest = text; next_line(&rest, words); loops.depth++) {
+        if (loops.depth < 2)
+            *(loops.depth ? &loops.outer : &loops.inner) = read_loop(words);
         if (!loops.shared.location && !text_equal(words[1], "serial"))
             loops.shared = read_loop(words);
     }
     free(text);
     return loops;
+}
+
+bool source_loops_match(const struct source_loops *a, const struct source_loops *b)
+{
+    return a->depth == b->depth && text_equal(a->inner.location, b->inner.location) &&
+           (a->depth < 2 || text_equal(a->outer.location, b->outer.location));
 }
 
 void source_loops_free(struct source_loops *loops)

@@ -17,10 +17,14 @@ struct source_loop {
 
 struct source_loops {
     struct source_loop inner, outer;
+    size_t depth;              /* of the nest, as far as it is noted */
     struct source_loop shared; /* the innermost that OpenMP shares out */
 };
 
 struct source_loops source_loops_of(const struct site *site);
+/* Whether they have the same innermost loop. Several loops can start on one line. */
+bool source_loops_match(const struct source_loops *a, const struct source_loops *b);
+
 void source_loops_free(struct source_loops *loops);
 
 struct named_field {

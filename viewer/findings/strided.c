@@ -23,8 +23,9 @@ static double strided_cost(const struct survey *survey, const struct stream *str
         pattern->page_reach < 4 * cache_size(&survey->machine, TIER_L1) ||
         !wastes_lines(survey, stream))
         return 0;
-    double cost = MIN(walk_cost(survey, stream), MOST_SAVED * stream->phase->work);
-    return MAX(cost - tlb_cost(survey, stream), cost / 2);
+    /* Its page walks go with it. They may be in its latency already. */
+    double cost = walk_cost(survey, stream);
+    return MIN(MAX(cost, cost / 2 + tlb_cost(survey, stream)), MOST_SAVED * stream->phase->work);
 }
 
 static bool outer_loop_is_dense(const struct stream *stream)
@@ -38,7 +39,7 @@ static bool is_transpose(const struct survey *survey, const struct stream *strea
 {
     FOR_EACH_STREAM (other, survey) {
         const struct source_loops *loops = &other->loops;
-        if (text_equal(loops->inner.location, stream->loops.inner.location) &&
+        if (other->phase == stream->phase && source_loops_match(loops, &stream->loops) &&
             loops->inner.step_kind == STEP_CONSTANT && loops->inner.step > 0 &&
             loops->inner.step < LINE &&
             (loops->outer.step_kind == STEP_VARIABLE || loops->outer.step >= LINE))
@@ -87,6 +88,14 @@ static void describe_strided(struct finding *finding, const struct survey *surve
                   pattern->stride ? SIZE_TEXT(pattern->stride) : "whole rows",
                   BYTES_TEXT(MAX(pattern->reach, pattern->page_reach)), use, latency);
     finding->advice = advise_on_stride(survey, stream);
+    if (stride_conflict_cost(survey, stream) > 0) {
+        char *padding = advise_on_padding(stream);
+        finding->advice = reconcat(finding->advice, finding->advice,
+                                   " The stride also crowds a few cache sets, so a smaller "
+                                   "change is to ",
+                                   padding, NULL);
+        free(padding);
+    }
     add_figure(finding, "stride",
                integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN));
     add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, pattern->footprint));

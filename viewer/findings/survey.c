@@ -6,9 +6,12 @@
 #include "viewer/findings/bursts.h"
 #include "viewer/findings/cost.h"
 #include "viewer/query/scan.h"
+#include "viewer/support/text.h"
 
 /* Of a longer trace, chunks at even intervals are read. */
 #define MOST_VISITS 500000.0
+/* With more of the samples lost, some thread may be missing a large part of its own. */
+#define MOST_LOST 0.02
 #define LONGEST_EXPRESSION 40
 #define VISIT_COLUMNS                                                                              \
     (SUM_KEYS | COLUMN(ADDRESS) | COLUMN(TIME) | COLUMN(EPOCH) | COLUMN(WEIGHT) | COLUMN(CORE) |   \
@@ -41,6 +44,7 @@ static struct phase *phase_of(struct survey *survey, struct numbering *names,
     if (index == survey->phases.count) {
         LIST_ADD(survey->phases, xcalloc(1, sizeof(struct phase)));
         survey->phases.items[index]->region = place->region;
+        survey->phases.items[index]->index = index;
     }
     return survey->phases.items[index];
 }
@@ -79,6 +83,19 @@ static int by_object_and_thread(const void *left, const void *right)
     return order ? order : COMPARE(a->place.site->id, b->place.site->id);
 }
 
+/* The event that a region samples, or NULL if that is accesses. An import names its regions' events
+   as perf does, so there only the trace's tells. */
+static const char *other_event(const struct trace *trace, const struct region *region)
+{
+    const struct catalog *catalog = &trace->catalog;
+    bool has_own = region->event && (!catalog_setting(catalog, "imported_from") ||
+                                     text_equal(region->event, "faults"));
+    const char *event = has_own ? region->event : catalog_setting(catalog, "event");
+    return text_equal(event, "data") || text_equal(event, "loads") || text_equal(event, "stores")
+               ? NULL
+               : event;
+}
+
 /* Returns the number of samples. */
 static double find_streams(struct survey *survey)
 {
@@ -87,6 +104,11 @@ static double find_streams(struct survey *survey)
     LIST_SORT(result.rows, by_object_and_thread);
     for (size_t index = 0; index < result.rows.count; index++) {
         const struct row *row = &result.rows.items[index];
+        const char *event = other_event(survey->trace, row->place.region);
+        if (event) {
+            survey->other_event = event;
+            continue;
+        }
         size_t key = stream_key(survey, &row->place);
         if (key == survey->streams.count) {
             LIST_ADD(survey->streams,
@@ -252,6 +274,9 @@ void survey_take(struct survey *survey, struct trace *trace, const struct select
     survey->scale = MAX(samples / (double)MAX(survey->visits.count, 1), 1);
     uint64_t threshold = catalog_number(&trace->catalog, "min_latency");
     survey->is_slow_only = threshold != 0 && threshold != NOT_KNOWN;
+    uint64_t lost = catalog_number(&trace->catalog, "lost");
+    survey->has_holes = !trace_is_complete(trace) ||
+                        (lost != NOT_KNOWN && (double)lost > MOST_LOST * (double)trace->samples);
     survey->has_bursts &= !survey->is_slow_only;
     study_bursts(survey);
     hand_out_visits(survey);

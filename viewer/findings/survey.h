@@ -37,10 +37,12 @@ struct part {
 /* The regions of one name. Times are in nanoseconds, estimated, and leave out waiting. */
 struct phase {
     const struct region *region;
+    size_t index; /* among the survey's */
     double accesses;
-    double work;    /* summed over its threads */
-    double longest; /* of any one thread */
-    double waits;   /* the sum of its streams' stream_wait(), before that is held to `work` */
+    double work;      /* summed over its threads */
+    double longest;   /* of any one thread */
+    double waits;     /* the sum of its streams' stream_wait(), before that is held to `work` */
+    double transfers; /* of a modelled run: the part of `work` in which lines change cores */
     size_t cores;
     double last_level_size; /* of all the caches that those cores use */
 };
@@ -69,9 +71,11 @@ struct survey {
     const struct selection *scope;
     uint64_t process;
     struct machine machine;
+    const char *other_event;     /* not accesses, so its samples were left out; or NULL */
     bool is_narrowed;            /* to some times or regions */
     bool is_slow_only;           /* faster accesses were not recorded */
     bool has_bursts;             /* consecutive accesses were sampled together */
+    bool has_holes;              /* some of the run is missing, and not evenly */
     bool is_modelled;            /* it has counts of misses in place of times */
     LIST(struct stream) streams; /* those of an object are together */
     LIST(struct phase *) phases;

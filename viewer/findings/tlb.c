@@ -54,6 +54,9 @@ static bool has_counted_walks(const struct survey *survey)
 
 static double possible_tlb_cost(const struct survey *survey, const struct stream *stream)
 {
+    /* The fix for a walk's stride ends its page walks too. */
+    if (stream->has_finding && stream->pattern.motion == MOTION_STRIDED)
+        return 0;
     double share = walk_share(survey, stream);
     if (share < 0.1 || stream->pattern.footprint <= 0 ||
         (stream->pattern.motion == MOTION_STRIDED && !has_counted_walks(survey) &&

@@ -144,7 +144,8 @@ function findingCard(finding, index) {
 function showFindings({list, questions}) {
     byId('findings').append(
         ...list.map(findingCard),
-        list.length ? '' : element('p', {}, 'None: no known pattern stands out.'),
+        list.length ? '' : element('p', {}, questions.length
+            ? 'None, but this trace cannot settle all:' : 'None: no known pattern stands out.'),
         ...questions.map(question => element('p', {className: 'faint'}, ...prose(question))));
 }
 

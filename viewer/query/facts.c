@@ -33,10 +33,15 @@ static const struct standard_setting {
 
 /* Listed only where the trace has them. */
 static const struct standard_setting other_numbers[] = {
-    {"counted_events", VALUE_COUNT, "measured"}, {"counted_loads", VALUE_COUNT, "measured"},
-    {"counted_stores", VALUE_COUNT, "measured"}, {"sampled_events", VALUE_COUNT, "estimated"},
-    {"throttled", VALUE_COUNT, "times"},         {"unscheduled_ns", VALUE_NANOSECONDS, "measured"},
-    {"failed_samplers", VALUE_COUNT, NULL},      {"first_sample_ns", VALUE_ID, NULL},
+    {"cpu_ns", VALUE_NANOSECONDS, "all threads, measured"},
+    {"counted_events", VALUE_COUNT, "measured"},
+    {"counted_loads", VALUE_COUNT, "measured"},
+    {"counted_stores", VALUE_COUNT, "measured"},
+    {"sampled_events", VALUE_COUNT, "estimated"},
+    {"throttled", VALUE_COUNT, "times"},
+    {"unscheduled_ns", VALUE_NANOSECONDS, "measured"},
+    {"failed_samplers", VALUE_COUNT, NULL},
+    {"first_sample_ns", VALUE_ID, NULL},
     {"last_level_ranks", VALUE_COUNT, NULL},
 };
 

@@ -107,9 +107,10 @@ static void add_processes(struct catalog *catalog, const struct catalog *part, r
 
 static bool adds_up(const char *setting)
 {
-    static const char *const names[] = {
-        "duration_ns",    "covered_ns",     "unseen_ns",     "lost",           "untimed",
-        "counted_events", "sampled_events", "counted_loads", "counted_stores", "throttled"};
+    static const char *const names[] = {"duration_ns",    "covered_ns",    "unseen_ns",
+                                        "lost",           "untimed",       "counted_events",
+                                        "sampled_events", "counted_loads", "counted_stores",
+                                        "throttled",      "cpu_ns"};
     for (size_t index = 0; index < ARRAY_SIZE(names); index++)
         if (text_equal(setting, names[index]))
             return true;
