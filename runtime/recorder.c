@@ -292,7 +292,9 @@ static void *run_recorder(void *unused)
 static void reset(void)
 {
     totals = (struct ear_totals){0};
-    batch_rows = flushes_asked = flushes_done = 0;
+    batch_rows = 0;
+    flushes_asked = 0;
+    flushes_done = 0;
     flushed_ticks = ear_run.start_ticks;
     ear_drop_rows();
     ear_thinning_start();
