@@ -83,11 +83,14 @@ int plugin_init(void *arguments, struct gcc_version *version)
     if (access(path, F_OK) == 0) {
         fprintf(stderr, "eartrace: built for another GCC %s than this one: %s\n", version->number,
                 dlerror());
-    } else {
-        fputs("eartrace: built for ", stderr);
-        print_versions_built(folder);
-        fprintf(stderr, ", but this is GCC %s\n", version->number);
+        fputs("eartrace: give this one a BUILD or PREFIX of its own, with: make GCC=", stderr);
+        print_c_compiler();
+        fputc('\n', stderr);
+        return 1;
     }
+    fputs("eartrace: built for ", stderr);
+    print_versions_built(folder);
+    fprintf(stderr, ", but this is GCC %s\n", version->number);
     print_cure(folder);
     return 1;
 }
