@@ -21,6 +21,7 @@ constexpr Argument known_arguments[] = {
     {"library", "FOLDER", add_library_folder},
     {"exclude-function", "NAME,...", exclude_functions},
     {"exclude-file", "FILE,...", exclude_files},
+    {"functions", "NAME,...", measure_functions},
 };
 
 void read_argument(const plugin_argument &given)

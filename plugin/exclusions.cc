@@ -14,7 +14,7 @@ namespace
 {
 
 using Patterns = std::vector<std::string>;
-Patterns function_patterns, file_patterns;
+Patterns function_patterns, file_patterns, measured_patterns;
 
 /* A pattern may leave out what comes before a separator: the folder, or the class. */
 void add_patterns(Patterns &patterns, const char *list, const char *separator)
@@ -91,6 +91,19 @@ void exclude_files(const char *patterns)
 bool is_excluded(tree function)
 {
     return cannot_call_hooks(function) || is_excluded_by_user(function);
+}
+
+void measure_functions(const char *patterns)
+{
+    add_patterns(measured_patterns, patterns, "::");
+}
+
+bool is_measured(tree function)
+{
+    return !measured_patterns.empty() && !DECL_ARTIFICIAL(function) &&
+           !DECL_IN_SYSTEM_HEADER(function) && !is_excluded(function) &&
+           matches(measured_patterns, function_name(function).c_str(),
+                   lang_GNU_Fortran() ? FNM_CASEFOLD : 0);
 }
 
 bool is_excluded(gimple *statement)

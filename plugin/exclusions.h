@@ -14,6 +14,10 @@ void exclude_files(const char *patterns);
 
 bool is_excluded(tree function);
 
+/* The opposite choice: functions of the user's own that are to be regions. */
+void measure_functions(const char *patterns);
+bool is_measured(tree function);
+
 /* It was inlined from an excluded function. */
 bool is_excluded(gimple *statement);
 

@@ -27,7 +27,7 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values = {}
 /* The same, returning the values as the hook left them. */
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values);
 
-/* A hook that runs only while there is a log. */
+/* A hook that runs only while there is a log, or for BODY_END when ear_state.body_ends says so. */
 void add_logging_hook(Code &code, ear_hook hook);
 
 /* Logs an access, or else calls its hook. `place` is its address, or better its first byte in

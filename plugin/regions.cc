@@ -2,6 +2,7 @@
 #include "plugin/regions.h"
 
 #include "plugin/callees.h"
+#include "plugin/exclusions.h"
 #include "plugin/expression.h"
 #include "plugin/frames.h"
 #include "plugin/pragma.h"
@@ -147,6 +148,18 @@ void scope_region(gimple_stmt_iterator &at, const Marker &marker, gimple_seq &on
                                  GIMPLE_TRY_FINALLY));
     gsi_replace(&at, gimple_build_bind(outlasts_scope ? NULL_TREE : ticket, scope, NULL_TREE),
                 false);
+}
+
+/* A region that has no end marker takes the rest of the body. */
+void scope_function(tree function, gimple_seq &on_entry)
+{
+    location_t location = DECL_SOURCE_LOCATION(function);
+    Marker marker{true, 0, {place_at(function_name(function) + "()", location), ""}};
+    gimple_seq *body = gimple_bind_body_ptr(outermost_scope());
+    gimple_stmt_iterator start = gsi_start(*body);
+    gsi_insert_before(&start, gimple_build_nop(), GSI_NEW_STMT);
+    gimple_set_location(gsi_stmt(start), location);
+    scope_region(start, marker, on_entry);
 }
 
 /* A Fortran string has no terminator, and its length follows it. */
@@ -321,6 +334,8 @@ void scope_marked_regions(function *fn)
         else if (auto marker = read_marker(gsi_stmt(at)); marker && marker->is_begin)
             scope_region(at, *marker, on_entry);
     });
+    if (is_measured(fn->decl))
+        scope_function(fn->decl, on_entry);
     if (on_entry) {
         gimple_stmt_iterator start = gsi_start(*gimple_bind_body_ptr(outermost_scope()));
         gsi_insert_seq_before(&start, on_entry, GSI_SAME_STMT);

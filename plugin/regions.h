@@ -11,8 +11,8 @@ namespace ear
 /* The functions that stand for hooks during optimization. Garbage-collector roots. */
 extern tree begin_function, end_function, name_function;
 
-/* Turns each pair of markers into calls, with the end on every way out, and replaces the calls of
-   eartrace.h. Before lowering. */
+/* Turns each pair of markers, and a measured function, into calls, with the end on every way out,
+   and replaces the calls of eartrace.h. Before lowering. */
 void scope_marked_regions(function *fn);
 
 /* Whether the thread may be in another region after this statement. */

@@ -71,6 +71,9 @@ struct ear_state {
     uint64_t large_blocks;
     /* The entries to functions that pass before the next FRAME hook. */
     int64_t frames_to_skip;
+    /* Each end of a team's or a task's body counts this down, and calls its hook if that leaves 0.
+     */
+    int64_t body_ends;
 };
 
 /* A hook preserves every register. It has a constant operand and two values, which it may change.

@@ -150,6 +150,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         break;
     case EAR_HOOK_BODY_END:
         ear_catch_up(thread, EAR_BEFORE_EPOCH_END);
+        ear_meter_body_end(thread);
         break;
     case EAR_HOOK_OPEN:
         ear_open_region(thread, ear_record_of(note));

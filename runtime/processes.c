@@ -34,6 +34,7 @@ static void restart(void)
     if (ear_run.engine->forget_parent)
         ear_run.engine->forget_parent();
     ear_keep_only_this_thread();
+    ear_restart_meters(ear_this_thread);
     if (ear_recorder_start())
         ear_resume_this_thread();
 }

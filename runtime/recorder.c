@@ -8,7 +8,9 @@
 
 #include "runtime/clerk.h"
 #include "runtime/clock.h"
+#include "runtime/counters/counts.h"
 #include "runtime/definitions.h"
+#include "runtime/energy/timeline.h"
 #include "runtime/geometry.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
@@ -131,7 +133,11 @@ static bool write_progress(struct ear_encoder *target)
 static bool write_counts(struct ear_encoder *target)
 {
     const struct ear_engine *engine = ear_run.engine;
-    return (!engine->write_totals || engine->write_totals(target)) && write_progress(target);
+    bool is_anew = target != encoder,
+         may_be_last = !ear_is_tracing() || flushes_asked != flushes_done;
+    return (!engine->write_totals || engine->write_totals(target)) &&
+           ear_write_counts(target, is_anew || may_be_last) &&
+           ear_timeline_write(target, is_anew) && write_progress(target);
 }
 
 static bool flush(uint32_t fewest_samples)
@@ -150,7 +156,8 @@ static bool is_flush_due(void)
 /* Returns how long to wait for more. */
 static unsigned collect(void)
 {
-    return ear_run.engine->collect ? ear_run.engine->collect() : WAKE_MS;
+    unsigned wait = ear_run.engine->collect ? ear_run.engine->collect() : WAKE_MS;
+    return (unsigned)at_most(wait, ear_timeline_advance(flushes_asked != flushes_done));
 }
 
 /* Once the old trace is full, the program's threads wait for the rewrite. */
@@ -248,6 +255,7 @@ static bool take_turn(void)
 
 static bool write_end(void)
 {
+    ear_timeline_advance(true);
     if (!drain_everything())
         return false;
     if (ear_run.engine->finish)
@@ -261,6 +269,7 @@ static bool write_end(void)
 
 static bool record(void)
 {
+    ear_timeline_start();
     batch = ear_sample_batch_init(batch_memory, columns);
     if (!has_described_machine)
         has_described_machine = ear_clerk_run(describe_machine, NULL);
@@ -299,6 +308,7 @@ static void reset(void)
     ear_drop_rows();
     ear_thinning_start();
     ear_output_prepare();
+    ear_timeline_prepare();
     if (ear_run.is_child)
         return;
     encoder_memory = ear_map(ear_encoder_size());

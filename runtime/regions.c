@@ -139,6 +139,7 @@ void ear_regions_start_thread(struct ear_thread *thread)
         regions->entered_ticks = 0;
     else if (!regions->entered_ticks)
         regions->entered_ticks = thread->start_ticks;
+    ear_meter_life(thread, regions->current);
     ear_run.engine->select(thread, regions->current ? &regions->current->selection : NULL);
 }
 
@@ -150,6 +151,9 @@ int64_t ear_begin_region(struct ear_thread *thread, const struct ear_region_site
     if (!is_chosen || regions->depth == EAR_MAX_REGION_DEPTH)
         return 0;
     struct ear_region *region = region_inside(regions->current, site);
+    bool is_reentry = region && region->parent != regions->current;
+    if (is_reentry)
+        ear_count_reentry(thread, region);
     if (!region || region == regions->current)
         return 0;
 
@@ -158,6 +162,8 @@ int64_t ear_begin_region(struct ear_thread *thread, const struct ear_region_site
     regions->stack[regions->depth].outer = regions->current;
     regions->stack[regions->depth++].ticket = ++regions->last_ticket;
     move_to(thread, region);
+    thread->meters.open[regions->depth - 1] =
+        is_reentry ? NULL : ear_count_entry(thread, &thread->meters, region, false);
     return regions->last_ticket;
 }
 
@@ -169,7 +175,9 @@ void ear_end_region(struct ear_thread *thread, int64_t ticket)
         depth--;
     if (depth == 0)
         return;
-    regions->depth = depth - 1;
+    for (; regions->depth >= depth; regions->depth--)
+        if (thread->meters.open[regions->depth - 1])
+            ear_stop_measuring(thread, thread->meters.open[regions->depth - 1]);
     move_to(thread, regions->stack[depth - 1].outer);
     if (!regions->current && regions->timed)
         stop_timing(regions);
@@ -202,4 +210,5 @@ void ear_inherit_region(struct ear_thread *thread, const struct ear_region *regi
 {
     thread->regions.depth = 0;
     move_to(thread, region);
+    ear_meter_team(thread, region);
 }

@@ -9,8 +9,6 @@
 #include "runtime/settings.h"
 #include "runtime/table.h"
 
-#define EAR_MAX_REGION_DEPTH 64
-
 struct ear_thread;
 
 /* One path of nested regions. */
@@ -20,6 +18,7 @@ struct ear_region {
     uint32_t id;
     struct ear_selection selection;
     _Atomic bool is_brief; /* when last timed */
+    uint64_t recent_ticks; /* the timeline's */
 };
 
 struct ear_thread_regions {

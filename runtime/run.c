@@ -61,6 +61,7 @@ static void start(const struct ear_module *module)
     ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
     ear_run.ticks_per_ms = ear_clock_calibrate() / 1000;
     ear_describe_run(ear_event_of_run(ear_run.engine, module));
+    ear_choose_counters();
     ear_find_original_allocators();
 
     ear_recorder_start();
@@ -152,6 +153,10 @@ static __attribute__((destructor)) void finish(void)
     if (ear_run.process != getpid())
         return;
     int saved_errno = errno;
+    if (ear_this_thread && ear_enter_runtime(ear_this_thread, __builtin_frame_address(0))) {
+        ear_close_meters(ear_this_thread);
+        ear_leave_runtime(ear_this_thread);
+    }
     const struct ear_totals *totals = ear_recorder_finish();
     if (ear_run.is_child)
         ear_set_silent(true);

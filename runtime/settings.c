@@ -139,6 +139,19 @@ static bool read_max_size(const char *value)
            (!*value || strcasecmp(value, "B") == 0 || (unit && strcasecmp(value, "iB") == 0));
 }
 
+/* Which of them can be had is found when the run starts. */
+static bool read_counters(const char *value)
+{
+    ear_settings.counters = ear_copy_text(value);
+    return true;
+}
+
+static bool read_energy(const char *value)
+{
+    ear_settings.skips_energy = strcasecmp(value, "off") == 0;
+    return ear_settings.skips_energy || strcasecmp(value, "auto") == 0;
+}
+
 static const struct variable {
     const char *name;
     bool (*read)(const char *value);
@@ -153,6 +166,8 @@ static const struct variable {
      "smaller number or a percentage"},
     {"EAR_REGIONS", read_regions, ""},
     {"EAR_CACHE", read_cache, ""},
+    {"EAR_COUNTERS", read_counters, ""},
+    {"EAR_ENERGY", read_energy, "auto or off"},
     {"EAR_MAX_SIZE", read_max_size, "a size of 16K or more, such as 500M or 2G"},
     {"EAR_RANKS", ear_choose_ranks, "all, or ranks of this job such as 0,8-15,0-1023:64"},
     {"EAR_STAGE", read_stage, ""},

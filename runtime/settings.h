@@ -47,8 +47,10 @@ struct ear_settings {
     bool is_off;
     const struct ear_engine *engine; /* null: auto */
     const char *cache;               /* EAR_CACHE; null: this machine */
-    const char *output;              /* null: the default */
-    const char *stage;               /* null: the trace is written in its place */
+    const char *counters;            /* null: the default set */
+    bool skips_energy;
+    const char *output; /* null: the default */
+    const char *stage;  /* null: the trace is written in its place */
     uint64_t max_size;
     enum ear_region_choice regions;
     const char *region_names; /* with commas between them */

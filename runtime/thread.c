@@ -84,6 +84,7 @@ void ear_thread_end(void *record)
     if (is_main(thread))
         atomic_store(&main_has_ended, true);
     ear_catch_up(thread, EAR_BEFORE_THREAD_END);
+    ear_close_meters(thread);
     ear_stop_instrumenting();
     if (!ear_is_tracing())
         return;

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "runtime/counters/meters.h"
 #include "runtime/objects/objects.h"
 #include "runtime/queue.h"
 #include "runtime/regions.h"
@@ -27,6 +28,7 @@ struct ear_thread {
     struct ear_thread_regions regions;
     struct ear_thread_teams teams;
     struct ear_thread_objects objects;
+    struct ear_thread_meters meters;
     uint64_t call_ticks;
     _Atomic int64_t unseen_ticks;
     _Alignas(16) char engine_data[];

@@ -7,6 +7,7 @@ gcc=${GCC:-gcc}
 packages=(
     gcc g++ make binutils pkg-config libgmp-dev
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
+    libgsl-dev libsqlite3-dev sqlite3
     libdw-dev libpfm4-dev linux-perf strace
     mpich libmpich-dev libmetis-dev gnuplot-nox time
     dejagnu tcllib tmux chromium xz-utils jq

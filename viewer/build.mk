@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 VIEWER_OBJECTS := $(call objects,$(wildcard $(addsuffix /*.c,$(addprefix viewer/, \
-    support trace query findings report symbols chart mark))))
+    support trace query findings report symbols chart mark data profile))))
 VIEWER_OBJECTS += $(call objects,runtime/geometry.c)
 VIEWER_LIBS := -lzstd -ljansson -lcsv -liberty -ldw -lelf -lm -pthread
 
@@ -20,10 +20,13 @@ SAMPLER_OBJECTS := $(call objects,$(patsubst %,runtime/pmu/%.c,group named_event
     records ring sampler self_test spe sysfs) runtime/$(MACHINE)/machine.c)
 DOCTOR_OBJECTS := $(call objects,$(wildcard viewer/doctor/*.c) runtime/probe/resolution.c) \
     $(SAMPLER_OBJECTS)
+DOCTOR_OBJECTS += $(call objects,runtime/energy/sensors.c runtime/energy/nvml.c)
 $(call objects,viewer/doctor/self_tests.c): viewer/doctor/patient/known.c
 
 $(BUILD)/bin/earview: $(call objects,viewer/earview.c) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview: $(IMPORT_OBJECTS) $(COMMAND_OBJECTS) $(DOCTOR_OBJECTS)
+$(BUILD)/bin/earview: $(call objects,$(wildcard viewer/db/*.c viewer/model/*.c))
+$(BUILD)/bin/earview: VIEWER_LIBS += -lsqlite3 -lgsl -lgslcblas
 $(call objects,viewer/html/page.c): $(wildcard $(addprefix viewer/html/*.,html css js))
 $(BUILD)/bin/earview-tui: $(call objects,$(wildcard viewer/tui/*.c)) $(VIEWER_OBJECTS)
 $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo

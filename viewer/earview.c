@@ -4,8 +4,9 @@
 #include "viewer/support/text.h"
 
 static const struct command *const commands[] = {
-    &report_command, &findings_command, &info_command,   &diff_command, &merge_command,
-    &export_command, &import_command,   &doctor_command, &mark_command};
+    &report_command, &findings_command, &info_command,   &diff_command,
+    &merge_command,  &export_command,   &import_command, &doctor_command,
+    &mark_command,   &db_command,       &model_command};
 
 static void print_help(FILE *out)
 {

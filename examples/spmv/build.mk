@@ -41,3 +41,9 @@ STUDY_OUTPUT ?= $(BUILD)/study
 .PHONY: study
 study: all $(BUILD)/examples/spmv $(BUILD)/examples/spmv-plain $(STUDY_PROGRAMS)
 	@BUILD='$(abspath $(BUILD))' STUDY_OUTPUT='$(STUDY_OUTPUT)' examples/spmv/study/study.sh
+
+SWEEP_OUTPUT ?= $(BUILD)/sweep
+
+.PHONY: sweep
+sweep: all $(BUILD)/examples/spmv
+	@BUILD='$(BUILD)' SWEEP_OUTPUT='$(SWEEP_OUTPUT)' examples/spmv/sweep.sh

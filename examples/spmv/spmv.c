@@ -2,7 +2,7 @@
 /* Sparse matrix times vector, y = A x, as an example of a traced program:
 
        gcc -O2 -fopenmp -fplugin=eartrace.so *.c -o spmv
-       ./spmv [-n PRODUCTS] [MATRIX.mtx]
+       ./spmv [-n PRODUCTS] [-r ROWS | MATRIX.mtx]
        earview report trace.ear
 
    The two pragmas in time_products() are all that it has to say to eartrace. */
@@ -87,10 +87,11 @@ static bool run(const struct csr *m, long products)
 }
 
 /* Generates a matrix if `path` is NULL. */
-static bool load(struct csr *m, const char *path)
+static bool load(struct csr *m, const char *path, long rows)
 {
     if (!path)
-        return csr_generate(m, GENERATED_ROWS, GENERATED_ROW_LENGTH) || out_of_memory();
+        return csr_generate(m, rows ? (int32_t)rows : GENERATED_ROWS, GENERATED_ROW_LENGTH) ||
+               out_of_memory();
 
     struct market_matrix source;
     if (!market_read(&source, path))
@@ -102,30 +103,31 @@ static bool load(struct csr *m, const char *path)
     return ok || out_of_memory();
 }
 
-static bool parse_options(int argc, char **argv, long *products)
+static bool parse_options(int argc, char **argv, long *products, long *rows)
 {
-    for (int option; (option = getopt(argc, argv, "n:")) != -1;) {
-        if (option != 'n')
+    for (int option; (option = getopt(argc, argv, "n:r:")) != -1;) {
+        if (option != 'n' && option != 'r')
             return false;
         char *end;
-        *products = strtol(optarg, &end, 10);
-        if (*end || *products < 1)
+        long *number = option == 'n' ? products : rows;
+        *number = strtol(optarg, &end, 10);
+        if (*end || *number < 1 || *rows > INT32_MAX)
             return false;
     }
-    return argc - optind <= 1;
+    return argc - optind <= (*rows ? 0 : 1);
 }
 
 int main(int argc, char **argv)
 {
-    long products = 0;
-    if (!parse_options(argc, argv, &products)) {
-        fputs("usage: spmv [-n PRODUCTS] [MATRIX.mtx]\n"
+    long products = 0, rows = 0;
+    if (!parse_options(argc, argv, &products, &rows)) {
+        fputs("usage: spmv [-n PRODUCTS] [-r ROWS | MATRIX.mtx]\n"
               "By default, multiplies a generated matrix for about a second.\n",
               stderr);
         return EXIT_USAGE;
     }
     struct csr matrix;
-    if (!load(&matrix, argv[optind]))
+    if (!load(&matrix, argv[optind], rows))
         return EXIT_FAILURE;
     bool ok = run(&matrix, products);
     csr_free(&matrix);

@@ -17,6 +17,8 @@ static void test_for_log(Assembly &assembly, const char *branch, const char *lab
 static void call_hook_unless(Assembly &assembly, const char *branch, ear_hook hook)
 {
     test_for_log(assembly, branch, "done");
+    if (hook == EAR_HOOK_BODY_END)
+        assembly << Assembly::label("due") + ":";
     assembly.call_hook(hook, {}, {});
     assembly << Assembly::label("done") + ":";
 }
@@ -24,6 +26,11 @@ static void call_hook_unless(Assembly &assembly, const char *branch, ear_hook ho
 void add_logging_hook(Code &code, ear_hook hook)
 {
     Assembly assembly;
+    if (hook == EAR_HOOK_BODY_END) {
+        std::string body_ends = assembly.state(offsetof(ear_state, body_ends));
+        assembly << "ldr x17," + body_ends << "sub x17,x17,1"
+                 << "str x17," + body_ends << "cbz x17," + Assembly::label("due");
+    }
     call_hook_unless(assembly, "cbz", hook);
     assembly.add_to(code);
 }

@@ -9,6 +9,9 @@ void add_logging_hook(Code &code, ear_hook hook)
 {
     Assembly assembly;
     std::string log_end = assembly.state(log_end_offset);
+    if (hook == EAR_HOOK_BODY_END)
+        assembly << "subq $1," + assembly.state(offsetof(ear_state, body_ends))
+                 << "je " + Assembly::label("rare");
     assembly << "cmpq $0," + log_end << "jne " + Assembly::label("rare");
     assembly.begin_rare_path();
     assembly.call_hook(hook, {}, {});

@@ -110,8 +110,21 @@ enum ear_table {
     /* ID (key), RANK. Only in a merged trace, where the tables from SAMPLES on have a PROCESS. */
     EAR_TABLE_PROCESSES,
     /* As SUMS, for samples that a merge left out. Rows add up. */
-    EAR_TABLE_SUMMARY
+    EAR_TABLE_SUMMARY,
+    /* TIME, REGION, THREAD, FLAGS (ear_count_flag), NAME (calls, time or a counter), VALUE (-1: not
+       known): what the thread did in the region, and in those that it began inside it, up to TIME.
+       Only the rows with a process's latest TIME count, and those add up. */
+    EAR_TABLE_COUNTS,
+    /* TEXT (host), EPOCH (Unix time in nanoseconds), PERIOD (the nanoseconds up to then), NAME,
+       REGION, VALUE: the time spent in a region, the microjoules of a component of the node, or the
+       frequency in kHz. */
+    EAR_TABLE_TIMELINE
 };
+#define EAR_MAX_COUNTERS 40
+#define EAR_MAX_REGION_DEPTH 64
+#define EAR_COUNT_CALLS "calls"
+#define EAR_COUNT_TIME "time"
+#define EAR_SENSED_NAMES "node", "cpu", "memory", "gpu", "frequency"
 #define EAR_SMALLEST_CURVE_SIZE 4096
 
 /* The numbers are part of the format: add at the end. */
@@ -177,7 +190,13 @@ enum ear_column_id {
     EAR_COLUMN_RANK,
     EAR_COLUMN_LOOPS, /* "step schedule file:line" for each loop, innermost first, one a line */
     EAR_COLUMN_NAMED_FIELDS, /* "offset size name" for a struct, then for each field, one a line */
+    EAR_COLUMN_VALUE,        /* of what NAME says */
     EAR_COLUMN_LIMIT
+};
+
+enum ear_count_flag {
+    EAR_COUNT_JOINED = 1, /* in teams that another thread started there */
+    EAR_COUNT_SCALED = 2  /* from some of the entries, or from part of the time */
 };
 
 enum ear_sample_flag {

@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Which sources of energy readings this user can read. */
-#include <dlfcn.h>
 #include <errno.h>
 #include <glob.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-#include "runtime/pmu/sysfs.h"
+#include "runtime/energy/nvml.h"
 #include "viewer/doctor/checks.h"
 
 struct file_source {
@@ -24,7 +21,7 @@ static const struct file_source rapl = {
 
 static const struct file_source hwmon = {
     "hwmon", "class/hwmon/*/{,device/}{energy*_input,power*_input,power*_average}",
-    "no hwmon sensor gives energy or power",
+    "no hwmon sensor gives the power of the node, a socket or a GPU",
     "if the machine has a meter, load its module, such as acpi_power_meter",
     "have root make the sensor readable"};
 
@@ -33,68 +30,48 @@ static const struct file_source cray = {"cray", "cray/pm_counters/energy",
                                         "run on a compute node of an HPE Cray system",
                                         "ask the administrator to make pm_counters readable"};
 
-static void check_files(check_list *checks, const struct file_source *source)
+static void check_files(check_list *checks, const struct file_source *source,
+                        void (*find)(struct ear_sensors *sensors))
 {
+    struct ear_sensors sensors = {0};
+    find(&sensors);
     char *pattern = concat(pmu_sysfs_root(), "/", source->pattern, NULL);
     glob_t found = {0};
     glob(pattern, GLOB_BRACE, NULL, &found);
     size_t index = 0;
     char text[PMU_TEXT_SIZE];
-    while (index < found.gl_pathc && !pmu_read_line(text, "%s", found.gl_pathv[index]))
+    while (index < found.gl_pathc && pmu_read_line(text, "%s", found.gl_pathv[index]))
         index++;
 
-    if (found.gl_pathc == 0)
+    if (sensors.count > 0 && *sensors.items[0].path)
+        add_check(checks, CHECK_ENERGY, source->name, NULL, "%s/%s", pmu_sysfs_root(),
+                  sensors.items[0].path);
+    else if (sensors.count > 0)
+        add_check(checks, CHECK_ENERGY, source->name, NULL, "the events of perf's power PMU");
+    else if (index < found.gl_pathc)
+        add_check(checks, CHECK_ENERGY, source->name, source->cure_for_refusal,
+                  "cannot read %s: %s", found.gl_pathv[index], strerror(errno));
+    else
         add_check(checks, CHECK_ENERGY, source->name, source->cure_for_absence, "%s",
                   source->absence);
-    else if (index == found.gl_pathc)
-        add_check(checks, CHECK_ENERGY, source->name, source->cure_for_refusal,
-                  "cannot read %s: %s", found.gl_pathv[index - 1], strerror(errno));
-    else
-        add_check(checks, CHECK_ENERGY, source->name, NULL, "%s", found.gl_pathv[index]);
     globfree(&found);
     free(pattern);
 }
 
-/* It counts for a whole socket, on one of its cores. */
-static bool can_open_power_event(void)
-{
-    struct perf_event_attr attr = {.size = sizeof attr};
-    if (!pmu_encode_alias(&attr, "power", "energy-pkg"))
-        return false;
-    long file = syscall(SYS_perf_event_open, &attr, -1, (int)pmu_number("power", "cpumask", 0), -1,
-                        PERF_FLAG_FD_CLOEXEC);
-    return file >= 0 && close((int)file) == 0;
-}
-
-/* Returns NVML's status, which is 0 for success. */
-static int read_first_gpu(void *library, bool *has_gpu)
-{
-    int (*start)(void) = (int (*)(void))dlsym(library, "nvmlInit_v2");
-    int (*find)(unsigned, void **) =
-        (int (*)(unsigned, void **))dlsym(library, "nvmlDeviceGetHandleByIndex_v2");
-    int (*read_power)(void *, unsigned *) =
-        (int (*)(void *, unsigned *))dlsym(library, "nvmlDeviceGetPowerUsage");
-    void *gpu = NULL;
-    unsigned milliwatts = 0;
-    int status = start && find && read_power ? start() : -1;
-    status = status ? status : find(0, &gpu);
-    *has_gpu = status == 0;
-    return status ? status : read_power(gpu, &milliwatts);
-}
-
 static void check_nvml(check_list *checks)
 {
-    void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-    bool has_gpu = false;
-    int status = library ? read_first_gpu(library, &has_gpu) : 0;
-    if (!library)
+    struct ear_sensors sensors = {0};
+    bool is_installed = ear_load_nvml();
+    struct ear_nvml_outcome nvml = ear_find_gpus(&sensors);
+    int status = nvml.status;
+    if (!is_installed)
         add_check(checks, CHECK_ENERGY, "nvml", "if there is an NVIDIA GPU, install its driver",
                   "libnvidia-ml.so.1 is not installed");
-    else if (!has_gpu)
+    else if (!nvml.has_gpu)
         add_check(checks, CHECK_ENERGY, "nvml",
                   "load the driver, and give the job or container a GPU",
                   "NVML finds no GPU (its error %d)", status);
-    else if (status)
+    else if (sensors.count == 0)
         add_check(checks, CHECK_ENERGY, "nvml", "use a whole GPU of the Volta generation or later",
                   "the GPU does not tell its power (NVML's error %d)", status);
     else
@@ -103,11 +80,8 @@ static void check_nvml(check_list *checks)
 
 void check_energy(check_list *checks)
 {
-    if (can_open_power_event())
-        add_check(checks, CHECK_ENERGY, rapl.name, NULL, "the perf event power/energy-pkg");
-    else
-        check_files(checks, &rapl);
-    check_files(checks, &hwmon);
-    check_files(checks, &cray);
+    check_files(checks, &rapl, ear_find_rapl);
+    check_files(checks, &hwmon, ear_find_hwmon);
+    check_files(checks, &cray, ear_find_cray);
     check_nvml(checks);
 }

@@ -72,9 +72,19 @@ static bool copy_chunk(struct table_writer *writer, struct decoder *decoder, str
                 (struct ear_column){id, keeps_coding ? header->coding : EAR_CODING_PLAIN,
                                     (const int64_t *)decoder_values(decoder, id), NULL};
     }
+    const char **texts = NULL;
+    if (decoder_columns(decoder) & (COLUMN(NAME) | COLUMN(TEXT)))
+        texts = XNEWVEC(const char *, 2 * chunk->header.rows);
+    for (enum ear_column_id id = EAR_COLUMN_NAME; texts && id <= EAR_COLUMN_TEXT; id++) {
+        const char **column = texts + (id - EAR_COLUMN_NAME) * chunk->header.rows;
+        for (uint32_t row = 0; row < chunk->header.rows; row++)
+            column[row] = decoder_text(decoder, id, row) ? decoder_text(decoder, id, row) : "";
+        columns[count++] = (struct ear_column){id, EAR_CODING_TEXT, NULL, column};
+    }
     writer->failed |= !ear_encode_table(
         writer->encoder,
         &(struct ear_table_view){chunk->header.table, chunk->header.rows, count, columns});
+    free(texts);
     return true;
 }
 
@@ -152,10 +162,8 @@ static void write_content(struct table_writer *writer, struct trace *trace, bool
 
 bool merge_write(struct trace *trace, bool summary_only, ear_chunk_sink *sink, void *context)
 {
-    uint8_t run_id[sizeof((struct ear_file_header *)0)->run_id] = {0};
-    for (size_t file = 0; file < trace->files.count; file++)
-        for (size_t byte = 0; byte < sizeof run_id; byte++)
-            run_id[byte] += trace->files.items[file]->header.run_id[byte];
+    uint8_t run_id[TRACE_ID_SIZE];
+    trace_id(trace, run_id);
 
     void *memory = xmalloc(ear_encoder_size());
     struct table_writer *writer = xcalloc(1, sizeof *writer);

@@ -20,7 +20,8 @@ enum value_kind {
     VALUE_TRAFFIC,  /* the same, in bytes */
     VALUE_READING,  /* a whole number that can be negative */
     VALUE_MEAN,
-    VALUE_PERCENT
+    VALUE_PERCENT,
+    VALUE_REAL /* of any size; programs get all its digits */
 };
 
 struct value {

@@ -77,8 +77,7 @@ char *parse_buckets(struct buckets *buckets, char *list)
     return NULL;
 }
 
-/* The percent sign is optional. */
-static bool parse_percent(const char *text, double *percent)
+bool parse_percent(const char *text, double *percent)
 {
     char *end = NULL;
     *percent = strtod(text, &end);

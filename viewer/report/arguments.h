@@ -14,6 +14,9 @@ char *parse_choice(int *choice, const char *kind, const char *choices, const cha
 char *parse_column(enum column *column, const char *kind, enum column first, enum column end,
                    const char *text);
 
+/* The percent sign is optional. */
+bool parse_percent(const char *text, double *percent);
+
 /* The rest take lists with commas, and cut up the text. */
 
 /* Adds the keys, or else the measures, that are not in `columns` yet. */

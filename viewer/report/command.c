@@ -66,6 +66,8 @@ int command_main(const struct command *command, int argc, char **argv)
     setlocale(LC_CTYPE, "");
     /* Out of memory, libiberty would exit with 1, which is the verdict of a gate. */
     xatexit(exit_in_trouble);
+    if (command->run_family)
+        return command_finish(command->run_family(argc, argv));
     struct options options;
     char *error = options_parse(&options, command->option_groups, argc, argv);
     if (!error && options.help) {

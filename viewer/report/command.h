@@ -16,10 +16,13 @@ struct command {
     char *(*run)(struct trace *trace, struct options *options);
     /* In place of `run`, for a command that reads no trace. */
     char *(*run_alone)(struct options *options);
+    /* In place of both, for a command with subcommands, which reads its own arguments. */
+    char *(*run_family)(int argc, char **argv);
 };
 
 extern const struct command report_command, info_command;
 extern const struct command diff_command, merge_command, export_command;
+extern const struct command db_command, model_command;
 extern const struct command findings_command;
 extern const struct command import_command, doctor_command, mark_command;
 

@@ -17,6 +17,7 @@ enum option_id {
     OPTION_VIEW,
     OPTION_COLUMNS,
     OPTION_BUCKETS,
+    OPTION_METER,
     OPTION_CUTOFF,
     OPTION_FAIL_ABOVE,
     OPTION_SUMMARY_ONLY,
@@ -50,11 +51,12 @@ static const struct {
                          {"interval", "TIME", "the size of time's bins, such as 10ms"}},
     [OPTION_VIEW] = {OPTIONS_REPORT,
                      {"view", "VIEW",
-                      "totals (default), curve, sharing, contention or first-touch"}},
+                      "totals (default), curve, sharing, contention, first-touch or calls"}},
     [OPTION_COLUMNS] = {OPTIONS_REPORT | OPTIONS_DIFF,
                         {"columns", "COLUMN,...", "show just these measures"}},
     [OPTION_BUCKETS] = {OPTIONS_REPORT,
                         {"buckets", "N,...", "latency buckets ending at these, or 'default'"}},
+    [OPTION_METER] = {OPTIONS_REPORT, {"meter", "FILE", "take power from this meter's log"}},
     [OPTION_CUTOFF] = {OPTIONS_REPORT | OPTIONS_DIFF,
                        {"cutoff", "PCT[,CUM[,ROWS]]",
                         "least share, last cumulative share, fewest rows"}},
@@ -105,8 +107,8 @@ static char *take_option(struct options *options, enum option_id id, char *argum
     case OPTION_FAIL_ABOVE:
         return parse_limits(options->limits, argument);
     case OPTION_VIEW:
-        error =
-            parse_choice(&choice, "view", "totals curve sharing contention first-touch", argument);
+        error = parse_choice(&choice, "view", "totals curve sharing contention first-touch calls",
+                             argument);
         options->view = (enum report_view)choice;
         return error;
     case OPTION_TO:
@@ -129,6 +131,9 @@ static char *take_option(struct options *options, enum option_id id, char *argum
         return error;
     case OPTION_NAME:
         options->name = argument;
+        return NULL;
+    case OPTION_METER:
+        options->meter_path = argument;
         return NULL;
     case OPTION_OUTPUT:
         options->output = argument;
@@ -161,6 +166,15 @@ static struct option long_option(const struct filter_definition *usage, int id)
                            FIRST_CODE + id};
 }
 
+char *option_mistake(int code, char **argv)
+{
+    if (code == ':')
+        return xasprintf("%s needs a value", argv[optind - 1]);
+    if (optopt > 0 && optopt < FIRST_CODE)
+        return xasprintf("unknown option '-%c'; try --help", optopt);
+    return xasprintf("unknown option '%s'; try --help", argv[optind - 1]);
+}
+
 static char *take_options(struct options *options, unsigned groups, int argc, char **argv)
 {
     struct option known[OPTION_COUNT + FILTER_COUNT + 1] = {{0}};
@@ -179,12 +193,8 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
             take_filter(&options->filter, (enum filter_kind)(id - OPTION_COUNT), optarg);
         else if (id >= 0)
             error = take_option(options, (enum option_id)id, optarg);
-        else if (code == ':')
-            error = xasprintf("%s needs a value", argv[optind - 1]);
-        else if (optopt > 0 && optopt < FIRST_CODE)
-            error = xasprintf("unknown option '-%c'; try --help", optopt);
         else
-            error = xasprintf("unknown option '%s'; try --help", argv[optind - 1]);
+            error = option_mistake(code, argv);
     }
     return error;
 }
@@ -241,7 +251,7 @@ bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed)
            (share >= cutoff.least && (listed < cutoff.cumulative || cutoff.cumulative >= 100));
 }
 
-static void print_usage(const struct filter_definition *usage, FILE *out)
+void option_print_usage(const struct filter_definition *usage, FILE *out)
 {
     int width = fprintf(out, "  --%s %s", usage->name, usage->argument ? usage->argument : "");
     fprintf(out, "%*s%s\n", 31 - width, "", usage->help);
@@ -252,7 +262,7 @@ void options_print_help(unsigned groups, FILE *out)
     fputs("\nOptions:\n", out);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (is_taken(id, groups))
-            print_usage(&definitions[id].usage, out);
+            option_print_usage(&definitions[id].usage, out);
     if (groups & (OPTIONS_QUERY | OPTIONS_DIFF)) {
         char *keys = column_names(0, KEY_COUNT);
         fprintf(out, "\nKeys:\n  %s\n", keys);
@@ -262,5 +272,5 @@ void options_print_help(unsigned groups, FILE *out)
         return;
     fputs("\nFilters (commas separate alternatives):\n", out);
     for (enum filter_kind kind = 0; kind < FILTER_COUNT; kind++)
-        print_usage(&filter_definitions[kind], out);
+        option_print_usage(&filter_definitions[kind], out);
 }

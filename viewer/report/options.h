@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "viewer/profile/profile.h"
 #include "viewer/query/filter.h"
 #include "viewer/query/query.h"
 
@@ -30,7 +31,8 @@ enum report_view {
     REPORT_CURVE,
     REPORT_SHARING,
     REPORT_CONTENTION,
-    REPORT_FIRST_TOUCH
+    REPORT_FIRST_TOUCH,
+    REPORT_CALLS
 };
 enum export_form { EXPORT_UNSET = -1, EXPORT_EVENTS, EXPORT_CALLGRIND, EXPORT_HTML };
 
@@ -47,6 +49,8 @@ struct options {
     const char *output; /* NULL: not given */
     const char *name;   /* the same */
     bool remove;
+    const char *meter_path;
+    stretch_list meter; /* once the command has read it */
     enum format format;
     struct query query; /* its bins have a size only if one was asked for */
     uint64_t bin_count; /* 0: not asked for */
@@ -74,5 +78,9 @@ struct cutoff cutoff_of(const struct options *options, bool ranked);
 bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed);
 
 void options_print_help(unsigned groups, FILE *out);
+void option_print_usage(const struct filter_definition *usage, FILE *out);
+
+/* The message for what getopt_long has just refused. */
+char *option_mistake(int code, char **argv);
 
 #endif

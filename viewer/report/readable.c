@@ -72,6 +72,10 @@ const char *value_readable(struct value value, struct number_text *buffer)
     case VALUE_READING:
         snprintf(buffer->text, sizeof buffer->text, "%.0f", value.real);
         break;
+    case VALUE_REAL:
+        snprintf(buffer->text, sizeof buffer->text,
+                 fabs(value.real) >= 1000 && fabs(value.real) < 1e15 ? "%.0f" : "%.4g", value.real);
+        break;
     case VALUE_MEAN:
     case VALUE_PERCENT:
         snprintf(buffer->text, sizeof buffer->text, "%.1f%s", value.real,

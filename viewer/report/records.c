@@ -68,6 +68,8 @@ void csv_write_value(struct value value, FILE *out)
         csv_write_text(READABLE(value), out);
     else if (value.kind == VALUE_BOOLEAN)
         fputs(value.integer ? "true" : "false", out);
+    else if (value.kind == VALUE_REAL)
+        fprintf(out, "%.15g", value.real);
     else if (value.kind >= VALUE_ESTIMATE)
         csv_write_real(value, out);
     else if (value.kind != VALUE_UNKNOWN)
@@ -101,6 +103,10 @@ static json_t *to_json(struct value value)
     if (value.kind < VALUE_ESTIMATE)
         return value.integer <= INT64_MAX ? json_integer((json_int_t)value.integer)
                                           : json_real((double)value.integer);
+    if (value.kind == VALUE_REAL)
+        return value.real == round(value.real) && fabs(value.real) < 0x1p53
+                   ? json_integer((json_int_t)value.real)
+                   : json_real(value.real);
     double number = rounded(value);
     return value.kind < VALUE_MEAN && fabs(number) < 0x1p63 ? json_integer((json_int_t)number)
                                                             : json_real(number);

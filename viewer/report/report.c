@@ -6,11 +6,13 @@
 #include <inttypes.h>
 
 #include "viewer/chart/weight.h"
+#include "viewer/profile/meter.h"
 #include "viewer/query/bins.h"
 #include "viewer/query/conflicts.h"
 #include "viewer/query/distribution.h"
 #include "viewer/query/margins.h"
 #include "viewer/query/scan.h"
+#include "viewer/report/calls.h"
 #include "viewer/report/command.h"
 #include "viewer/report/printer.h"
 #include "viewer/report/readable.h"
@@ -29,6 +31,8 @@ struct table {
     struct distribution distribution; /* without --buckets, it has none */
     enum column columns[COLUMN_COUNT];
     size_t column_count;
+    struct profile profile; /* for programs, by region; else it has no figures */
+    struct numbering profile_rows;
     bool ranked; /* the rows are in the order of their shares */
 };
 
@@ -70,9 +74,41 @@ static void add_headings(struct printer *printer, const struct table *table)
         printer_add_column(printer, "evidence", NULL, NULL, false);
         printer_add_column(printer, "conflicts_evidence", NULL, NULL, false);
     }
+    if (table->profile.figure_count)
+        add_figure_columns(printer, &table->profile);
 }
 
-static void add_row(struct printer *printer, const struct table *table, size_t number)
+static uint64_t profile_key(const struct table *table, const struct place *place)
+{
+    uint64_t key = 0;
+    for (size_t index = 0; index < table->result.query.key_count; index++)
+        key = key_with(key, place_identity(place, table->result.query.keys[index]));
+    return key;
+}
+
+/* A region that is too brief to have samples still has calls, and gets an empty row. */
+static void join_profile(struct table *table, struct trace *trace,
+                         const struct selection *selection)
+{
+    struct result *result = &table->result;
+    struct numbering sampled = {0};
+    for (size_t index = 0; index < result->rows.count; index++)
+        numbering_is_new(&sampled, profile_key(table, &result->rows.items[index].place));
+    table->profile = profile_find(trace, selection, calls_query(table->options, PROFILE_NAMES));
+    for (size_t index = 0; index < table->profile.rows.count; index++) {
+        const struct profile_row *row = &table->profile.rows.items[index];
+        struct place place = place_unknown(&trace->catalog);
+        place.region = row->region;
+        place.thread = row->thread;
+        place.rank = row->rank;
+        number_of(&table->profile_rows, profile_key(table, &place));
+        if (!numbering_has(&sampled, profile_key(table, &place)))
+            LIST_ADD(result->rows, (struct row){.place = place, .cumulative = result->ranking_sum});
+    }
+    numbering_free(&sampled);
+}
+
+static void add_row(struct printer *printer, struct table *table, size_t number)
 {
     const struct result *result = &table->result;
     const struct row *row = &result->rows.items[number];
@@ -87,6 +123,11 @@ static void add_row(struct printer *printer, const struct table *table, size_t n
     printer_add(printer, text_value(result_evidence(result, MEASURE_ACCESSES)));
     printer_add(printer,
                 text_value(has_conflicts ? result_evidence(result, MEASURE_CONFLICTS) : NULL));
+    if (table->profile.figure_count) {
+        size_t index = number_of(&table->profile_rows, profile_key(table, &row->place));
+        add_figures(printer, &table->profile,
+                    index < table->profile.rows.count ? &table->profile.rows.items[index] : NULL);
+    }
 }
 
 static void offer(struct printer *printer, const struct result *result, enum column column)
@@ -122,7 +163,7 @@ static void name_spare_columns(struct printer *printer, const struct result *res
         offer(printer, result, spare[index]);
 }
 
-static void print_table(const struct table *table, struct cutoff cutoff)
+static void print_table(struct table *table, struct cutoff cutoff)
 {
     const struct result *result = &table->result;
     struct printer printer = {.format = table->options->format, .out = stdout};
@@ -264,6 +305,9 @@ static char *report_totals(struct trace *trace, struct options *options,
         table.distribution = distribution_find(result, trace, selection);
     table.ranked = order == result->ranking || order == MEASURE_SHARE;
     choose_columns(&table);
+    bool has_calls = options->measure_count == 0 && calls_fit(trace, &options->query, selection);
+    if (has_calls && options->format != FORMAT_TEXT && !options->has_buckets)
+        join_profile(&table, trace, selection);
 
     if (options->format == FORMAT_TEXT)
         print_opening(trace, &options->filter, result->totals.samples);
@@ -274,6 +318,12 @@ static char *report_totals(struct trace *trace, struct options *options,
         warnx("%s", describe_emptiness(trace));
     if (options->format == FORMAT_TEXT && has_several_ranks(&trace->catalog))
         print_rank_balance(trace, selection);
+    if (has_calls && options->format == FORMAT_TEXT) {
+        putchar('\n');
+        print_call_graph(trace, options, selection);
+    }
+    profile_free(&table.profile);
+    numbering_free(&table.profile_rows);
     free(table.distribution.weights);
     result_free(result);
     return NULL;
@@ -288,8 +338,12 @@ static char *run_report(struct trace *trace, struct options *options)
     char *error = filter_compile(&options->filter, trace, &selection);
     if (error)
         return error;
-    error = options->view == REPORT_TOTALS ? report_totals(trace, options, &selection)
-                                           : report_view(trace, options, &selection);
+    error = meter_read(&options->meter, options->meter_path, trace);
+    if (!error)
+        error = options->view == REPORT_TOTALS  ? report_totals(trace, options, &selection)
+                : options->view == REPORT_CALLS ? report_calls(trace, options, &selection)
+                                                : report_view(trace, options, &selection);
+    free(options->meter.items);
     selection_free(&selection);
     return error;
 }

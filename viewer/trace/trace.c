@@ -163,6 +163,15 @@ bool trace_is(const struct trace *trace, const char *setting, const char *value)
     return text_equal(catalog_setting(&trace->catalog, setting), value);
 }
 
+void trace_id(const struct trace *trace, uint8_t id[TRACE_ID_SIZE])
+{
+    for (size_t byte = 0; byte < TRACE_ID_SIZE; byte++) {
+        id[byte] = 0;
+        for (size_t file = 0; file < trace->files.count; file++)
+            id[byte] += trace->files.items[file]->header.run_id[byte];
+    }
+}
+
 uint64_t trace_size(const struct trace *trace)
 {
     uint64_t size = 0;

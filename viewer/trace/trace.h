@@ -44,6 +44,10 @@ column_set trace_table_columns(const struct trace *trace, enum ear_table table);
 /* Whether an INFO key has that value, as in trace_is(trace, "engine", "exact"). */
 bool trace_is(const struct trace *trace, const char *setting, const char *value);
 
+/* The same for several files as for their merge. */
+#define TRACE_ID_SIZE sizeof((struct ear_file_header *)0)->run_id
+void trace_id(const struct trace *trace, uint8_t id[TRACE_ID_SIZE]);
+
 uint64_t trace_size(const struct trace *trace);
 uint64_t trace_damaged_bytes(const struct trace *trace);
 bool trace_is_complete(const struct trace *trace);

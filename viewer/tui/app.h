@@ -58,7 +58,7 @@ struct screen {
 extern const struct screen overview_screen, histogram_screen, heat_map_screen, source_screen;
 extern const struct screen latency_screen, curve_screen, sharing_screen, events_screen;
 extern const struct screen table_screen, cache_line_screen, event_screen;
-extern const struct screen filters_screen, info_screen, help_screen;
+extern const struct screen filters_screen, info_screen, help_screen, calls_screen;
 
 enum view_state { VIEW_UNREAD, VIEW_STOPPED, VIEW_READ, VIEW_ARRANGED };
 
@@ -77,6 +77,7 @@ struct view {
     enum column own_weight;       /* in place of the app's; 0: none */
     uint64_t bin_count, bin_size; /* 0: automatic */
     int source_context;           /* the power of two by which the usual context is scaled */
+    size_t first_figure;          /* of the calls, counting those that are known */
     struct place subject;         /* what the cursor opens on, where it is known */
     struct event event;           /* the one shown in detail */
 

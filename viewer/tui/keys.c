@@ -119,6 +119,8 @@ static void toggle_page(struct app *app, struct view *view, int key)
     const struct screen *page = key == 'i' ? &info_screen : &help_screen;
     if (key == 'f' || key == '\\')
         page = &filters_screen;
+    if (key == 'C')
+        page = &calls_screen;
     if (view->screen == page)
         app_pop(app);
     else
@@ -145,6 +147,7 @@ const struct binding common_bindings[] = {
     {{'n', 'N'}, repeat_search, .help = "find the next or the previous"},
     {{'P'}, save_view, "P", "save", "save this screen as text"},
     {{'r', CONTROL_L}, reload, .help = "load this screen again; redraw it"},
+    {{'C'}, toggle_page, .help = "calls, time, counters and energy by region"},
     {{'i'}, toggle_page, "i", "run info", "what was recorded, and how"},
     {{'?', 'h', KEY_F(1)}, toggle_page, .help = "this help"},
     {{'q'}, quit, .help = "quit"},
