@@ -17,7 +17,6 @@ static void test_for_log(Assembly &assembly, const char *branch, const char *lab
 static void call_hook_unless(Assembly &assembly, const char *branch, ear_hook hook)
 {
     test_for_log(assembly, branch, "done");
-    assembly << Assembly::label("ask") + ":";
     if (hook == EAR_HOOK_BODY_END)
         assembly << Assembly::label("due") + ":";
     assembly.call_hook(hook, {}, {});
@@ -31,11 +30,6 @@ void add_logging_hook(Code &code, ear_hook hook)
         std::string body_ends = assembly.state(offsetof(ear_state, body_ends));
         assembly << "ldr x17," + body_ends << "sub x17,x17,1"
                  << "str x17," + body_ends << "cbz x17," + Assembly::label("due");
-    }
-    if (hook == EAR_HOOK_BODY_END) {
-        std::string left = assembly.state(offsetof(ear_state, body_ends));
-        assembly << "ldr x17," + left << "sub x17,x17,1"
-                 << "str x17," + left << "cbz x17," + Assembly::label("ask");
     }
     call_hook_unless(assembly, "cbz", hook);
     assembly.add_to(code);
