@@ -78,10 +78,13 @@ class Reader
         if (gomp_atomic_load *atomic = dyn_cast<gomp_atomic_load *>(statement))
             names[load] = names[store] = name_pointee(gimple_omp_atomic_load_rhs(atomic));
 
-        bool returns_pointer = call && target && POINTER_TYPE_P(TREE_TYPE(target));
+        bool may_get_block =
+            call &&
+            ((target && POINTER_TYPE_P(TREE_TYPE(target))) ||
+             (gimple_call_fntype(call) && TREE_CODE(gimple_call_fntype(call)) == METHOD_TYPE));
         location_t location =
             claim_location(statement, bool(names[load]) << load | bool(names[store]) << store |
-                                          returns_pointer << result);
+                                          may_get_block << result);
         for (Role role : {load, store})
             if (names[role])
                 access_names[role][location] = *names[role];
