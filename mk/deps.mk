@@ -3,9 +3,11 @@
 # read, so the remaining goals go to a second make that starts once the packages are there.
 LATER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 
+BUILD_ONLY := $(if $(LATER_GOALS),$(if $(filter-out all demo install,$(LATER_GOALS)),,1))
+
 .PHONY: deps after-deps $(LATER_GOALS)
 deps:
-	@GCC='$(GCC)' scripts/deps.sh
+	@GCC='$(GCC)' BUILD_ONLY=$(BUILD_ONLY) AARCH64='$(AARCH64)' scripts/deps.sh
 
 after-deps: deps
 	@$(MAKE) $(LATER_GOALS)

@@ -7,11 +7,12 @@ gcc=${GCC:-gcc}
 packages=(
     gcc g++ make binutils pkg-config libgmp-dev
     libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
-    libgsl-dev libsqlite3-dev sqlite3
-    libdw-dev libpfm4-dev linux-perf strace
-    mpich libmpich-dev libmetis-dev gnuplot-nox time
-    dejagnu tcllib tmux chromium xz-utils jq
-    valgrind qemu-user time clang libclang-rt-dev
+    libgsl-dev libsqlite3-dev libdw-dev libpfm4-dev libmetis-dev
+)
+# For the tests, the benchmarks, the study and lint.
+[[ ${BUILD_ONLY:-} ]] || packages+=(
+    dejagnu tcllib tmux chromium xz-utils jq sqlite3 time gnuplot-nox
+    linux-perf strace valgrind qemu-user mpich libmpich-dev clang libclang-rt-dev
     libeigen3-dev gfortran gcc-12-source csmith libcsmith-dev ccache lld
     clang-format clang-tidy libomp-dev shellcheck
 )
@@ -78,7 +79,7 @@ if [[ ! -e $("$gcc" -print-file-name=plugin)/include/gcc-plugin.h ]]; then
     install_missing "gcc-${version%%.*}-plugin-dev"
 fi
 
-# Other distributions keep arm64 in another archive.
-if [[ $(dpkg --print-architecture) == amd64 ]] && grep -qx ID=debian /etc/os-release; then
+# Only on request, as it changes dpkg's set-up. Other distributions keep arm64 in another archive.
+if [[ ${AARCH64:-} && $(dpkg --print-architecture) == amd64 ]] && grep -qx ID=debian /etc/os-release; then
     (install_cross_packages) || echo "make deps: going on without the packages for AArch64" >&2
 fi
