@@ -7,14 +7,15 @@ set -euo pipefail
 earview=$BUILD/bin/earview
 database=$SWEEP_OUTPUT/runs.db
 cores=$(env -u OMP_NUM_THREADS nproc)
-sizes=${SWEEP_ROWS:-4000 8000 16000 32000 64000 128000 256000 512000 1000000 2000000 4000000}
+sizes=${SWEEP_ROWS:-16000 32000 64000 128000 256000 512000 1000000 2000000 4000000}
 teams=${SWEEP_THREADS:-1 $((cores > 4 ? cores / 2 : 1)) $((cores > 1 ? cores : 2))}
-work=${SWEEP_WORK:-8000000} # rows multiplied in each run, over all its products
+work=${SWEEP_WORK:-4000000} # rows multiplied in each run, over all its products
 
-# run ENGINE ROWS THREADS
+# run ENGINE ROWS THREADS. Threads that spin while they wait would crawl on a busy machine.
 run() {
     rm -f "$SWEEP_OUTPUT/$1.ear"
     EAR_ENGINE=$1 EAR_OUTPUT=${SWEEP_OUTPUT//%/%%}/$1.ear OMP_NUM_THREADS=$3 \
+        OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} \
         "$BUILD/examples/spmv" -n $(((work + $2 - 1) / $2)) -r "$2" &>"$SWEEP_OUTPUT/log" ||
         { cat "$SWEEP_OUTPUT/log" >&2 && exit 1; }
 }

@@ -48,9 +48,6 @@ static bool write_meter(struct ear_encoder *encoder, const struct ear_meter *met
         if (counter->source == EAR_FROM_PERF && measured)
             count = sum.running_ns ? count * (double)sum.enabled_ns / (double)sum.running_ns
                                    : NOT_KNOWN;
-        /* The reading itself is on the thread's clock, but not in its time. */
-        if (counter->source == EAR_FROM_CPU_CLOCK && count > time)
-            count = time;
         if (!write_count(encoder, meter, now, counter->name, count,
                          is_sampled || ticks != measured || sum.running_ns != sum.enabled_ns))
             return false;

@@ -44,8 +44,8 @@ struct ear_counter_files {
     } events[EAR_MAX_COUNTERS];
 };
 
-/* For ear_call_library, on the thread that is to be counted. */
-void ear_open_counters(void *files);
+/* For ear_call_library, with the ear_counter_files of the thread that is to be counted. */
+void ear_open_counters(void *argument);
 
 /* These are safe in hooks. A counter that cannot be read has not run. */
 void ear_read_counters(struct ear_counter_files *files, struct ear_reading *readings);

@@ -87,12 +87,17 @@ static uint64_t add_stretch(struct ear_thread *thread, struct ear_meter *meter)
 {
     struct ear_reading readings[EAR_MAX_COUNTERS];
     uint64_t end = ear_ticks(), weight = meter->weight;
+    uint64_t began = meter->start_ticks, ticks = began && end > began ? end - began : 0;
+    uint64_t rate = ear_run.ticks_per_ms,
+             ns = ticks / rate * 1000000 + ticks % rate * 1000000 / rate;
     uint64_t resumed = read_counters(&thread->meters, readings, end);
     for (uint32_t index = 0; index < ear_counter_count; index++) {
         struct ear_reading *start = &meter->counters[index].start,
                            *sum = &meter->counters[index].sum, now = readings[index];
         if (now.count >= start->count && now.enabled_ns >= start->enabled_ns) {
-            sum->count += weight * (now.count - start->count);
+            /* The readings themselves are on the thread's clock, but not in its time. */
+            bool is_clock = ear_counters[index].source == EAR_FROM_CPU_CLOCK;
+            sum->count += weight * at_most(now.count - start->count, is_clock ? ns : UINT64_MAX);
             sum->enabled_ns += weight * (now.enabled_ns - start->enabled_ns);
             sum->running_ns += weight * (now.running_ns - start->running_ns);
         } else {
@@ -100,8 +105,8 @@ static uint64_t add_stretch(struct ear_thread *thread, struct ear_meter *meter)
         }
         *start = now;
     }
-    uint64_t start = atomic_exchange(&meter->start_ticks, 0);
-    meter->ticks += start && end > start ? weight * (end - start) : 0;
+    atomic_store(&meter->start_ticks, 0);
+    meter->ticks += weight * ticks;
     meter->weights += meter->is_weighed ? 0 : weight;
     meter->is_weighed = true;
     return resumed;

@@ -26,7 +26,7 @@ int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millij
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    *millijoules = (unsigned long long)(now.tv_sec * 200000 + now.tv_nsec / 5000);
+    *millijoules = (uint64_t)now.tv_sec * 200000 + (uint64_t)now.tv_nsec / 5000;
     return device ? NOT_SUPPORTED : 0;
 }
 

@@ -69,7 +69,7 @@ static void brief(void)
 {
     for (int round = 0; round < 20000; round++) {
 #pragma ear begin("brief")
-        touch(1 + (size_t)round % 2 * 2);
+        touch(2 + (size_t)round % 2);
 #pragma ear end
     }
 }
