@@ -26,6 +26,7 @@
 #define WAKE_MS 250
 #define FLUSH_MS 700
 #define BATCH_ROWS_PER_THREAD 4096
+#define FEWEST_BATCH_ROWS 2048
 #define LONGEST_FLUSH_WAIT_MS 2000
 #define OWN_THREADS 2
 #define FEWEST_WORTH_HALVING 64 /* samples */
@@ -60,8 +61,8 @@ static bool add_to_batch(struct ear_sample sample)
     totals.samples++;
     totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
     bool is_full = ear_sample_batch_add(batch, &sample);
-    is_full |= ++batch_rows >= BATCH_ROWS_PER_THREAD &&
-               batch_rows >= BATCH_ROWS_PER_THREAD * ear_live_threads();
+    uint32_t threads = ear_live_threads();
+    is_full |= ++batch_rows >= (threads > 1 ? threads * BATCH_ROWS_PER_THREAD : FEWEST_BATCH_ROWS);
     return !is_full || write_batch();
 }
 

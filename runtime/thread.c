@@ -99,10 +99,13 @@ void ear_thread_end(void *record)
     atomic_store(&thread->life, EAR_THREAD_ENDED);
 }
 
+/* Other threads may be reading its atomic members, so it goes by whole words. */
 static void zero_from(struct ear_thread *thread, size_t offset)
 {
-    for (size_t size = sizeof *thread + ear_run.engine->thread_size; offset < size; offset++)
-        ((char *)thread)[offset] = 0;
+    size_t size = sizeof *thread + ear_run.engine->thread_size;
+    for (; offset < size; offset += sizeof(uint64_t))
+        __atomic_store_n((uint64_t *)((char *)thread + offset), 0, __ATOMIC_RELAXED);
+    atomic_signal_fence(memory_order_seq_cst);
 }
 
 static bool claim(struct ear_thread *old)

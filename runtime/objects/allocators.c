@@ -22,7 +22,7 @@ static inline void *add(void *block, size_t size)
     uint32_t *tag = ear_small_tag((uintptr_t)block);
     if (__builtin_expect(size >= EAR_SMALL_LIMIT || !tag, 0))
         return ear_begin_block(block, size, EAR_MEMORY_HEAP, 0);
-    *tag = ear_small_tag_value((uintptr_t)block, size) | ear_state()->container;
+    EAR_WRITE_TAG(tag, ear_small_tag_value((uintptr_t)block, size) | ear_state()->container);
     ear_offer_block(block, tag);
     return block;
 }
@@ -98,11 +98,12 @@ static __attribute__((noinline)) void free_any(void *block)
 static void stand_in_free(void *block)
 {
     uint32_t *tag = ear_small_tag((uintptr_t)block);
-    if (__builtin_expect(!tag || *tag % EAR_SMALL_LIMIT == 0 || ear_run.engine->release, 0)) {
+    if (__builtin_expect(
+            !tag || ear_read_tag(tag) % EAR_SMALL_LIMIT == 0 || ear_run.engine->release, 0)) {
         free_any(block);
         return;
     }
-    *tag = 0;
+    EAR_WRITE_TAG(tag, 0);
     ORIGINAL(FREE, void (*)(void *))(block);
 }
 

@@ -38,7 +38,7 @@ static uint32_t *add_small(uintptr_t start, size_t size, uint32_t receiver)
                  sizeof(uint32_t) << (EAR_ZONE_BITS - EAR_SMALL_GRANULE_BITS));
     uint32_t *tag = ear_small_tag(start);
     if (tag)
-        *tag = ear_small_tag_value(start, size) | receiver;
+        EAR_WRITE_TAG(tag, ear_small_tag_value(start, size) | receiver);
     return tag;
 }
 
@@ -62,7 +62,7 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     static _Thread_local uint32_t packed;
     if (size >= EAR_MAPPED_BLOCK_SIZE && block->start != start)
         block->packed_start = packed -= (uint32_t)(size | (SMALLEST_PAGE - 1)) + 1;
-    block->tag = memory | receiver;
+    EAR_WRITE_TAG(&block->tag, memory | receiver);
     block->birth_ticks = level > 0 ? ear_ticks() : 0;
     atomic_store_explicit(&block->extent, NULL, memory_order_relaxed);
     atomic_store_explicit(&block->start, start, memory_order_relaxed);
@@ -76,7 +76,7 @@ static inline struct ear_found_block large_block_in(unsigned level, uintptr_t gr
     size_t size = block ? atomic_load_explicit(&block->size, memory_order_acquire) : 0;
     if (size == 0)
         return (struct ear_found_block){0};
-    return (struct ear_found_block){block->start, size, block->tag, block};
+    return (struct ear_found_block){block->start, size, ear_read_tag(&block->tag), block};
 }
 
 struct ear_found_block ear_block_starting_at(uintptr_t start)
@@ -136,5 +136,5 @@ void ear_remove_block(struct ear_found_block block)
     if (block.large)
         atomic_store_explicit(&block.large->size, 0, memory_order_release);
     else if (block.size)
-        *ear_small_tag(block.start) = 0;
+        EAR_WRITE_TAG(ear_small_tag(block.start), 0);
 }

@@ -49,6 +49,14 @@ static inline uint32_t *ear_small_tag(uintptr_t address)
                 : NULL;
 }
 
+/* A thread can look at a tag while another, which owns the block, changes it. */
+static inline uint32_t ear_read_tag(const uint32_t *tag)
+{
+    return __atomic_load_n(tag, __ATOMIC_RELAXED);
+}
+
+#define EAR_WRITE_TAG(tag, value) __atomic_store_n(tag, value, __ATOMIC_RELAXED)
+
 static inline uint32_t ear_small_tag_value(uintptr_t start, size_t size)
 {
     return (uint32_t)(size | (start << EAR_HALF_GRANULE_SHIFT & EAR_SMALL_LIMIT));
@@ -58,7 +66,7 @@ static inline uint32_t ear_small_tag_value(uintptr_t start, size_t size)
 static inline struct ear_found_block ear_small_block_in(uintptr_t granule)
 {
     const uint32_t *entry = ear_small_tag(granule);
-    uint32_t tag = entry ? *entry : 0;
+    uint32_t tag = entry ? ear_read_tag(entry) : 0;
     uintptr_t start =
         (granule & -EAR_SMALL_GRANULE) + (tag & EAR_SMALL_LIMIT ? EAR_SMALL_GRANULE / 2 : 0);
     return (struct ear_found_block){start, tag % EAR_SMALL_LIMIT, tag, NULL};

@@ -177,7 +177,7 @@ void ear_finish_objects(void)
 {
     for (struct ear_extent *extent = extents; extent; extent = extent->next)
         if (extent->block.large->extent == extent)
-            rename_extent(extent, extent->block.large->tag);
+            rename_extent(extent, ear_read_tag(&extent->block.large->tag));
 }
 
 static bool still_holds(const struct ear_recent_object *recent, uintptr_t address)
@@ -188,7 +188,7 @@ static bool still_holds(const struct ear_recent_object *recent, uintptr_t addres
     if (!block->large)
         return recent->module->is_loaded;
     return block->large->size == block->size && block->large->start == block->start &&
-           block->large->tag == block->tag && block->large->extent == recent->extent;
+           ear_read_tag(&block->large->tag) == block->tag && block->large->extent == recent->extent;
 }
 
 static struct ear_span span_of(const struct ear_recent_object *recent)

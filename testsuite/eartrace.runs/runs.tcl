@@ -5,6 +5,10 @@
 set engines {probe {EAR_ENGINE=probe EAR_PERIOD=1} exact EAR_ENGINE=exact faults EAR_EVENT=faults}
 set scenario_flags {-O2 -D_GNU_SOURCE -rdynamic}
 
+# A sanitizer brings its own malloc and dlopen, and needs more address space than a limit leaves.
+set is_sanitized [info exists env(SANITIZER)]
+set allocators [expr {$is_sanitized ? "app" : "app own-malloc"}]
+
 # Leaves out page faults where the kernel does not let us sample them.
 proc check_engines {args} {
     if {[string match "*cannot work here*" \
@@ -59,4 +63,8 @@ proc eventually {condition} {
 
 proc remove_traces {} {
     file delete {*}[lmap name [traces] {file join $::folder $name}]
+}
+
+proc opens {trace} {
+    expr {[dict get [run_in $::folder $::earview report $trace] status] == 0}
 }

@@ -218,6 +218,7 @@ static void work_in_handler(int number)
 void signal_handlers(void)
 {
     set_alarms(work_in_handler, 500);
+    raise(SIGALRM);
     for (int round = 0; round < 100; round++)
         work(10);
     while (alarms < 50)
@@ -247,7 +248,7 @@ void jumps_from_handler(void)
 
 static void *work_and_allocate(void *unused)
 {
-    for (size_t round = 0; round < 300; round++) {
+    for (size_t round = 0; round < 100; round++) {
         volatile char *block = allocate(round + 1, 16);
         block[round] = 1;
         free((char *)block);

@@ -1,0 +1,44 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# sanitize.sh address|thread [DRIVER...]: runs the runtime's tests with the runtime that make has
+# built in $BUILD/address or $BUILD/thread. Fails if a test does, or if a sanitizer reports.
+set -euo pipefail
+shopt -s nullglob
+
+export SANITIZER=$1
+tree=${BUILD:?run this through make}/$SANITIZER
+if [[ $SANITIZER == address ]]; then
+    library=asan
+    drivers=(threads.exp processes.exp endings.exp kills.exp jobs.exp output.exp regions.exp settings.exp)
+else
+    library=tsan
+    drivers=(races.exp)
+fi
+(($# == 1)) || drivers=("${@:2}")
+
+rm -rf "$tree/reports" "$tree/check"
+mkdir -p "$tree/reports" "$tree/check"
+ln -sfn "$BUILD/bin" "$tree/bin"
+ln -s "$BUILD/check/list-samples" "$tree/check/"
+cp -r "$BUILD"/lib/eartrace* "$tree/lib/"
+
+# A sanitizer's library must be among the first that a program loads.
+cat >"$tree/gcc" <<END
+#!/bin/sh
+exec ${GCC:?} -Wl,--push-state,--no-as-needed -l$library -Wl,--pop-state "\$@"
+END
+chmod +x "$tree/gcc"
+
+options=log_path=$tree/reports/report:handle_segv=0:allocator_may_return_null=1
+export ASAN_OPTIONS=$options:detect_leaks=0:verify_asan_link_order=0
+export UBSAN_OPTIONS=$options:print_stacktrace=1
+export TSAN_OPTIONS=$options:die_after_fork=0:exitcode=0:suppressions=$PWD/testsuite/eartrace.runs/known-races.txt
+
+# On recent kernels, random placement can put a library where the sanitizer's own memory goes.
+setarch -R runtest --tool eartrace --srcdir testsuite --outdir "$tree/check" \
+    BUILD="$tree" GCC="$tree/gcc" "${drivers[@]}" </dev/null || true
+
+reports=("$tree"/reports/*)
+echo "${#reports[@]} sanitizer reports in $tree/reports"
+((${#reports[@]} == 0)) || grep -hE '^SUMMARY|runtime error' "${reports[@]}" | sort | uniq -c
+scripts/tally.sh "$tree/check/eartrace.sum" && ((${#reports[@]} == 0))
