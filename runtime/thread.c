@@ -237,8 +237,10 @@ bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame)
 
 void ear_keep_only_this_thread(void)
 {
-    struct ear_thread *thread = threads = ear_this_thread;
-    started_count = live_count = thread != NULL;
+    struct ear_thread *thread = ear_this_thread;
+    threads = thread;
+    started_count = thread != NULL;
+    live_count = thread != NULL;
     ended_covered_ticks = ended_unseen_ticks = 0;
     main_has_ended = has_shared_ids = false;
     next_id = 1;

@@ -232,6 +232,8 @@ void exits_at_once(void)
     _exit(5);
 }
 
+static void *volatile latest_block;
+
 /* From here on no memory can be mapped, which the runtime needs for a block in a new place. */
 void runs_out_of_memory(void)
 {
@@ -242,7 +244,7 @@ void runs_out_of_memory(void)
     REQUIRE(setrlimit(RLIMIT_AS, &(struct rlimit){0, 0}) == 0);
     errno = 0;
     printf("%d", mremap(reserve, 4 * PAGE, 2 * PAGE, 0) == reserve);
-    for (char *block = NULL; (block = malloc(3000)); block[0] = 1)
+    for (latest_block = malloc(3000); latest_block; latest_block = malloc(3000))
         touch(10);
     printf(" %d\n", errno);
 }

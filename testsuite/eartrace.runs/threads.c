@@ -163,7 +163,7 @@ static atomic_int busy_threads;
 static void *work_for_ever(void *unused)
 {
     other_work(10);
-    for (busy_threads++; !unused;)
+    for (busy_threads++; busy_threads > 0;)
         other_work(10);
     return unused;
 }
