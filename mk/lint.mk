@@ -25,6 +25,8 @@ lint-shell:
 
 tidy/%.c: TIDY_FLAGS = $(EAR_CFLAGS) -fopenmp -Wno-unknown-pragmas
 tidy/%.cc: TIDY_FLAGS = $(WARNINGS) -fopenmp -Wno-unknown-pragmas
+tidy/testsuite/eartrace.languages/%.cc: TIDY_FLAGS = $(WARNINGS) -fopenmp -Wno-unknown-pragmas \
+    -Wno-sign-conversion -std=c++20 -isystem /usr/include/eigen3
 tidy/plugin/%.cc: TIDY_FLAGS = $(WARNINGS) $(PLUGIN_FLAGS)
 tidy/plugin/aarch64/%.cc: TIDY_FLAGS = $(WARNINGS) -isystem $(dir $(AARCH64_HEADERS)) $(PLUGIN_FLAGS)
 tidy/runtime/aarch64/%.c tidy/testsuite/eartrace.aarch64/%.c: TIDY_FLAGS = $(EAR_CFLAGS) \

@@ -133,7 +133,7 @@ void ReceiverReader::read_assignment(gassign *assignment)
 }
 
 /* `object` is the object or a pointer to it. One that `new` made is called after its variable. */
-void ReceiverReader::read_object(gcall *call, tree object, Flow flow)
+void ReceiverReader::read_object(gcall *call, tree object, const Flow &flow)
 {
     if (TREE_CODE(object) == ADDR_EXPR || TREE_CODE(object) == MEM_REF)
         object = expressions.origin(TREE_OPERAND(object, 0));

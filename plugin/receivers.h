@@ -76,7 +76,7 @@ class ReceiverReader
     Flow flow_into(tree target) const;
     void pass_through(tree parameter, Receiver &receiver) const;
     void read_assignment(gassign *assignment);
-    void read_object(gcall *call, tree object, Flow flow);
+    void read_object(gcall *call, tree object, const Flow &flow);
     void read_method_call(gcall *call);
     void read_argument(gcall *call, unsigned index);
     void read_result(gcall *call, tree target);

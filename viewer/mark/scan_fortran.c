@@ -21,6 +21,7 @@ enum block_kind { BLOCK_DECLARATIONS, BLOCK_STATEMENTS, BLOCK_DIRECTIVE };
 
 struct scanner {
     struct source *source;
+    struct source_line *next_gap;
     uint32_t block, branch;
     nest_list blocks, branches; /* details: the label that ends a loop; the block at an #if */
 
@@ -28,7 +29,7 @@ struct scanner {
     char outline[LONGEST_OUTLINE + 1], quote;
     size_t length, label;
     unsigned depth;
-    bool is_continued, is_after_directive;
+    bool is_continued, is_after_directive, directive_goes_on;
 };
 
 static bool matches(const char *text, const char *pattern)
@@ -183,7 +184,7 @@ static void read_directive(struct scanner *scanner, struct source_line *line, co
     } else if (matches(words, "@(#endif*|!$earend*)")) {
         line->marker = *words == '!' ? MARKER_END : MARKER_NONE;
         scanner->branch = branch.outer;
-    } else if (matches(words, "[!#]$omp*")) {
+    } else if (matches(words, "?$omp*")) {
         read_openmp(scanner, line, words + strlen("!$omp"));
     }
 }
@@ -205,49 +206,61 @@ static bool ends_with_ampersand(const struct source_line *line)
     return length > 0 && line->text[length - 1] == '&';
 }
 
+/* Of the gaps since the last line that counts, up to the one before `last`. */
+static void note_gaps(struct scanner *scanner, struct source_line *last, bool continues)
+{
+    if (!continues)
+        end_statement(scanner);
+    bool takes_statements = scanner->blocks.items[scanner->block].kind != BLOCK_DECLARATIONS;
+    for (; scanner->next_gap <= last; scanner->next_gap++) {
+        scanner->next_gap->block = takes_statements ? scanner->block : 0;
+        scanner->next_gap->branch = scanner->branch;
+        scanner->next_gap->is_between_statements = !continues && !scanner->is_after_directive;
+    }
+}
+
+static void read_code_line(struct scanner *scanner, struct source_line *line, bool continues)
+{
+    const char *text = line->text, *end = text + line->length;
+    bool is_fixed = scanner->source->is_fixed_form;
+    line->has_code = true;
+    if (is_fixed && *text != '\t')
+        end = MIN(end, text + FIXED_LAST_COLUMN);
+    if (is_fixed && continues)
+        text += *text == '\t' ? 2 : FIXED_CODE_COLUMN;
+    read_code(scanner, text, end);
+}
+
+static void read_line(struct scanner *scanner, struct source_line *line)
+{
+    char words[LONGEST_OUTLINE + 1];
+    squeeze(words, line->text, line->text + line->length);
+    bool is_fixed = scanner->source->is_fixed_form;
+    bool is_remark = !*words || strchr("!#", *words) || (is_fixed && strchr("cC*", *line->text));
+    bool is_openmp = is_remark && matches(words, "?$omp*");
+    if (is_remark && !is_openmp && !matches(words, "@(#*|!$ear*)"))
+        return;
+    bool continues = is_fixed ? (!is_remark || is_openmp) && continues_fixed_line(line)
+                              : scanner->is_continued || scanner->directive_goes_on;
+    note_gaps(scanner, line, continues);
+    scanner->directive_goes_on = is_openmp && ends_with_ampersand(line);
+    if (is_openmp && continues && line > scanner->source->lines.items)
+        line->leads = line[-1].leads;
+    else if (is_remark)
+        read_directive(scanner, line, words);
+    else
+        read_code_line(scanner, line, continues);
+}
+
 void scan_fortran(struct source *source)
 {
-    struct scanner scanner = {.source = source};
+    struct source_line *lines = source->lines.items, *last = lines + source->lines.count - 1;
+    struct scanner scanner = {.source = source, .next_gap = lines};
     nest_add(&scanner.blocks, (struct nest){0});
     nest_add(&scanner.branches, (struct nest){0});
-    struct source_line *lines = source->lines.items;
-    bool is_fixed = source->is_fixed_form, directive_goes_on = false;
-    for (size_t index = 0, next_gap = 0; index < source->lines.count; index++) {
-        struct source_line *line = &lines[index];
-        const char *text = line->text, *end = text + line->length;
-        char words[LONGEST_OUTLINE + 1];
-        squeeze(words, text, end);
-        bool is_remark =
-            *words == '!' || *words == '#' || (is_fixed && *words && strchr("cC*", *text));
-        bool is_openmp = is_remark && matches(words, "?$omp*");
-        if (!is_remark && !*words && index + 1 < source->lines.count)
-            continue;
-        if (is_remark && !is_openmp && !matches(words, "@(#*|!$ear*)"))
-            continue;
-        bool continues = is_fixed ? (!is_remark || is_openmp) && continues_fixed_line(line)
-                                  : scanner.is_continued || directive_goes_on;
-        if (!continues)
-            end_statement(&scanner);
-        for (; next_gap <= index; next_gap++) {
-            bool takes_statements = scanner.blocks.items[scanner.block].kind != BLOCK_DECLARATIONS;
-            lines[next_gap].block = takes_statements ? scanner.block : 0;
-            lines[next_gap].branch = scanner.branch;
-            lines[next_gap].is_between_statements = !continues && !scanner.is_after_directive;
-        }
-        directive_goes_on = is_openmp && ends_with_ampersand(line);
-        if (is_openmp && continues && index > 0) {
-            line->leads = line[-1].leads;
-        } else if (is_remark) {
-            read_directive(&scanner, line, words);
-        } else {
-            line->has_code = true;
-            if (is_fixed && *text != '\t')
-                end = MIN(end, text + FIXED_LAST_COLUMN);
-            if (is_fixed && continues)
-                text += *text == '\t' ? 2 : FIXED_CODE_COLUMN;
-            read_code(&scanner, text, end);
-        }
-    }
+    for (struct source_line *line = lines; line < last; line++)
+        read_line(&scanner, line);
+    note_gaps(&scanner, last, false);
     free(scanner.blocks.items);
     free(scanner.branches.items);
 }
