@@ -16,6 +16,7 @@ struct exact_stream {
     uint64_t stride;        /* the step's size */
     uint64_t bytes, starts; /* of as many accesses as fit in a line, from its start */
     bool straddles;
+    bool is_twin; /* it stays in a line where an earlier stream stays too */
 };
 
 struct exact_sweep {

@@ -19,9 +19,13 @@ INLINE bool start_stream(struct exact_model *model, struct exact_sweep *sweep, s
     if (!exact_site_holds(site, note, address) &&
         (note >> EXACT_SIZE_SHIFT || !exact_resolve_site(model, note, address)))
         return false;
-    for (size_t other = 0; other < index; other++)
-        if (sweep->streams[other].site == site)
+    bool is_twin = false;
+    for (const struct exact_stream *other = sweep->streams; other < sweep->streams + index;
+         other++) {
+        if (other->site == site)
             return false;
+        is_twin |= other->step == 0 && other->address / 64 == address / 64;
+    }
 
     uint64_t stride = (uint64_t)(step < 0 ? -step : step);
     if (stride <= site->reach && (stride & (site->element_size - 1)))
@@ -34,7 +38,9 @@ INLINE bool start_stream(struct exact_model *model, struct exact_sweep *sweep, s
     }
     bool straddles = ((address & ((1u << grid_bits) - 1)) + site->reach) >> grid_bits;
     sweep->streams[index] =
-        (struct exact_stream){site, address, 0, step, stride, bytes, starts, straddles};
+        (struct exact_stream){site,   address,   0,
+                              step,   stride,    bytes,
+                              starts, straddles, is_twin && step == 0 && !straddles};
     sweep->round = sweep->round > 64u >> grid_bits ? sweep->round : 64u >> grid_bits;
     return exact_site_holds(site, note, address + (sweep->turns - 1) * (uint64_t)step);
 }
@@ -61,7 +67,7 @@ static __attribute__((noinline)) bool can_fill_set(const struct exact_sweep *swe
             if (!is_ring || other->step != own->step ||
                 ((place_for(store, other) - place_for(store, own) + near) & (around - 1)) <=
                     2 * near)
-                rivals += sets->count == 1 && other->straddles ? 2 : 1;
+                rivals += other->is_twin ? 0 : sets->count == 1 && other->straddles ? 2 : 1;
         if (rivals > sets->ways)
             return true;
     }

@@ -7,7 +7,8 @@ source "$(dirname "$0")/common.sh"
 
 rounds=${ROUNDS:-1}
 shorten=${SHORTEN:-10}
-cachegrind=(valgrind --tool=cachegrind --cache-sim=yes --cachegrind-out-file=/dev/null
+# Cachegrind runs one thread at a time, and would spend most of it on a thread that spins.
+cachegrind=(env OMP_WAIT_POLICY=passive valgrind --tool=cachegrind --cache-sim=yes --cachegrind-out-file=/dev/null
     "--I1=32768,8,64" "--D1=32768,8,64" "--LL=33554432,16,64")
 exact=(env EAR_ENGINE=exact EAR_REGIONS=all "EAR_CACHE=L1=32K/8,L2=1M/16,L3=32M/16")
 

@@ -74,6 +74,8 @@ OPAQUE void stencil(uintptr_t a, uintptr_t a_step, uintptr_t gap, uint64_t turns
         LOAD(quad, a + turn * a_step + 7 * gap);
         STORE(word, a + turn * a_step + 8 * gap);
         STORE(vector, a + 9 * gap);
+        LOAD(word, a + 9 * gap + 8);
+        LOAD(quad, a + 9 * gap + 16);
     }
 }
 
