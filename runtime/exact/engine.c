@@ -121,27 +121,28 @@ void exact_drain(void *thread)
     let_go(drain_and_hold(thread));
 }
 
-void exact_drain_and_merge(void *thread)
-{
-    struct exact_model *model = drain_and_hold(thread);
-    if (model)
-        exact_merge_epoch(model);
-    exact_thread_of(thread)->has_unmerged = false;
-    let_go(model);
-}
-
-/* Another thread may free these lines next, and may not have been heard of yet. */
-void exact_hand_over(void *thread)
+static void drain_and_merge(struct ear_thread *thread, bool expects_company)
 {
     struct exact_model *model = drain_and_hold(thread);
     if (model) {
         bool had_company = model->has_company;
-        model->has_company = true;
+        model->has_company = had_company || expects_company;
         exact_merge_epoch(model);
         model->has_company = had_company;
     }
     exact_thread_of(thread)->has_unmerged = false;
     let_go(model);
+}
+
+void exact_drain_and_merge(void *thread)
+{
+    drain_and_merge(thread, false);
+}
+
+/* Another thread may free these lines next, and may not have been heard of yet. */
+void exact_hand_over(void *thread)
+{
+    drain_and_merge(thread, true);
 }
 
 static void close_model(struct exact_model *model)
