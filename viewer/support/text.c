@@ -13,15 +13,13 @@
 
 #define NOT_UTF8 L'\x7f'
 
-/* Takes the place of libiberty's, which does not know %zu and then misreads the later arguments. */
-char *xasprintf(const char *format, ...)
+/* Takes the place of libiberty's, which does not know %zu and then misreads the later arguments.
+   Its xasprintf comes here too. */
+char *xvasprintf(const char *format, va_list arguments)
 {
-    va_list arguments;
-    va_start(arguments, format);
     char *text = NULL;
     if (vasprintf(&text, format, arguments) < 0)
         xmalloc_failed(strlen(format));
-    va_end(arguments);
     return text;
 }
 
