@@ -3,7 +3,7 @@
 #ifndef EARVIEW_DB_COMMAND_H
 #define EARVIEW_DB_COMMAND_H
 
-#include "viewer/data/subcommand.h"
+#include "viewer/report/subcommand.h"
 
 enum db_option {
     DB_PARAM,

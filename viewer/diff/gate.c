@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/text.h"
 #include "viewer/trace/union.h"
 

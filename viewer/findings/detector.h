@@ -5,7 +5,7 @@
 
 #include "viewer/findings/cost.h"
 #include "viewer/findings/findings.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 /* Less than this share of the wall time is not worth a finding. */
 #define MATERIAL_SHARE 0.05

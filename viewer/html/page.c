@@ -2,7 +2,7 @@
 #include "viewer/html/page.h"
 
 #include "viewer/html/parts.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/report.h"
 
 #define SIGNIFICANT_DIGITS 6

@@ -7,7 +7,7 @@
 
 #include "viewer/html/parts.h"
 #include "viewer/query/bins.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/numbering.h"
 
 #define COSTLIEST_OBJECTS 10

@@ -2,7 +2,7 @@
 /* The page's tables. A cell is its text, or its text and the number that it sorts by. */
 #include "viewer/chart/buckets.h"
 #include "viewer/html/parts.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 #define MOST_ROWS 1000
 

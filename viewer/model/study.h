@@ -3,7 +3,7 @@
 #ifndef EARVIEW_MODEL_STUDY_H
 #define EARVIEW_MODEL_STUDY_H
 
-#include "viewer/data/subcommand.h"
+#include "viewer/report/subcommand.h"
 #include "viewer/model/validation.h"
 
 enum model_option {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "viewer/report/command.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/records.h"
 #include "viewer/report/report.h"
 #include "viewer/support/text.h"

@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/records.h"
 #include "viewer/support/text.h"
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 /* Means and shares keep four decimals; the other reals are whole. */
 #define DECIMAL_PARTS 10000

@@ -15,7 +15,7 @@
 #include "viewer/report/calls.h"
 #include "viewer/report/command.h"
 #include "viewer/report/printer.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/views.h"
 #include "viewer/support/numbering.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "viewer/query/facts.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 static char *describe_share(struct value share, const char *whole, const char *evidence)
 {

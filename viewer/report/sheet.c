@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/report/sheet.h"
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/text.h"
 
 /* A longer text is printed whole, but does not widen the other rows. */

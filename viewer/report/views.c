@@ -9,7 +9,7 @@
 #include "viewer/query/scan.h"
 #include "viewer/query/sharing.h"
 #include "viewer/report/printer.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/report.h"
 
 #define MATRIX_THREADS 32 /* more are listed in pairs */

@@ -6,7 +6,7 @@
 
 #include "viewer/support/text.h"
 
-#include "viewer/symbols/sites.h"
+#include "viewer/trace/foreign_sites.h"
 
 /* One row of a loaded chunk. */
 struct source {

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "viewer/query/bins.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/frame.h"
 #include "viewer/tui/prompt.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "viewer/chart/line_uses.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/zoom.h"
 
 #define WIDTH_FOR_EVERY_PART 124

@@ -3,7 +3,7 @@
 #include "viewer/query/curve.h"
 
 #include "runtime/geometry.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/zoom.h"
 
 struct found_curves {

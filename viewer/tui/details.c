@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/terminal.h"
 
 #define INDENT 2

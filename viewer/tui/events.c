@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/app.h"
 
 #define MAX_EVENTS 10000

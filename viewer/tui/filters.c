@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/tui/filters.h"
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/loading.h"
 #include "viewer/tui/prompt.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/tui/finding_lines.h"
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/zoom.h"
 
 void add_finding_lines(struct grid *grid, const struct findings *findings, bool pending)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/report.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/grid_draw.h"

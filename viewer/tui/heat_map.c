@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Heat maps of address against time, and against thread. */
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/address_rows.h"
 #include "viewer/tui/frame.h"

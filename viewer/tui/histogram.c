@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The address histogram. Zooming goes from all addresses to an object, then through parts of it to
    a page, a cache line and its events. */
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/address_rows.h"
 #include "viewer/tui/frame.h"
 #include "viewer/tui/rows.h"

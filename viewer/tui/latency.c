@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "viewer/chart/buckets.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/rows.h"
 #include "viewer/tui/zoom.h"
 

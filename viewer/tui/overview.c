@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The overview: findings, then the costliest objects, source lines, threads and regions. */
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/report/report.h"
 #include "viewer/tui/finding_lines.h"
 #include "viewer/tui/rows.h"

@@ -7,7 +7,7 @@
 
 #include "viewer/chart/shared_lines.h"
 #include "viewer/query/scan.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/frame.h"
 #include "viewer/tui/keys.h"
 #include "viewer/tui/zoom.h"

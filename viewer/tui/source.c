@@ -3,7 +3,7 @@
    in the margin. */
 #include <inttypes.h>
 
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/editor.h"
 #include "viewer/tui/frame.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The table of `earview report`, with bars. */
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 #include "viewer/tui/rows.h"
 #include "viewer/tui/zoom.h"
 

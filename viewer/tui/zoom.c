@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "viewer/chart/buckets.h"
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 void narrow_to_same(struct app *app, struct view *view, enum column key, const struct place *place)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "viewer/data/subcommand.h"
+#include "viewer/report/subcommand.h"
 
 #include <getopt.h>
 #include <math.h>

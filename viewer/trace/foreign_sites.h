@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Names the instructions that the pmu engine sampled in code built without the plugin. */
-#ifndef EARVIEW_SYMBOLS_SITES_H
-#define EARVIEW_SYMBOLS_SITES_H
+#ifndef EARVIEW_TRACE_FOREIGN_SITES_H
+#define EARVIEW_TRACE_FOREIGN_SITES_H
 
 #include "viewer/trace/catalog.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Values as people read them: 12.3 M, 2 MiB, 4.5%. */
-#ifndef EARVIEW_REPORT_READABLE_H
-#define EARVIEW_REPORT_READABLE_H
+#ifndef EARVIEW_QUERY_READABLE_H
+#define EARVIEW_QUERY_READABLE_H
 
 #include "viewer/query/value.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "viewer/symbols/sites.h"
+#include "viewer/trace/foreign_sites.h"
 
 #include "viewer/support/text.h"
 #include "viewer/symbols/image.h"

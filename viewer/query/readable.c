@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "viewer/report/readable.h"
+#include "viewer/query/readable.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The command line of `earview db` and `earview model`, which have subcommands. */
-#ifndef EARVIEW_DATA_SUBCOMMAND_H
-#define EARVIEW_DATA_SUBCOMMAND_H
+#ifndef EARVIEW_REPORT_SUBCOMMAND_H
+#define EARVIEW_REPORT_SUBCOMMAND_H
 
 #include <jansson.h>
 
