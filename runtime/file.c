@@ -11,11 +11,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "runtime/clerk.h"
 #include "runtime/machine.h"
+#include "runtime/trace/checksum.h"
 #include "runtime/trace/format.h"
 
 #define OWN_FILES "/proc/thread-self/fd"
@@ -31,7 +29,7 @@ static uint32_t this_host(void)
 {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
-    return (uint32_t)XXH3_64bits(host, strlen(host));
+    return (uint32_t)ear_checksum(host, strlen(host));
 }
 
 static uint64_t random_number(void)

@@ -10,11 +10,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "runtime/definitions.h"
 #include "runtime/message.h"
+#include "runtime/trace/checksum.h"
 
 #define MAX_RANKS_ON_NODE 65536
 #define MAX_RANK 99999999
@@ -130,8 +128,7 @@ static uint64_t add_launcher_port(uint64_t hash)
     ssize_t length = read(file, text, sizeof text - 1);
     close(file);
     const char *found = length > 0 ? memmem(text, (size_t)length, option, sizeof option) : NULL;
-    return found ? XXH3_64bits_withSeed(found + sizeof option, strlen(found + sizeof option), hash)
-                 : hash;
+    return found ? ear_hash(found + sizeof option, strlen(found + sizeof option), hash) : hash;
 }
 
 /* Under mpirun, Slurm's step is that of its daemons, which the first node does not have. */
@@ -147,7 +144,7 @@ void ear_describe_job(void)
     bool has_mpirun = hash != ear_job.ranks || secure_getenv("OMPI_COMM_WORLD_RANK");
     for (size_t index = 0; index < sizeof variables / sizeof *variables - has_mpirun; index++) {
         const char *value = secure_getenv(variables[index]);
-        hash = XXH3_64bits_withSeed(value ? value : "", value ? strlen(value) : 0, hash);
+        hash = ear_hash(value ? value : "", value ? strlen(value) : 0, hash);
     }
     char id[17];
     snprintf(id, sizeof id, "%016" PRIx64, hash);

@@ -34,7 +34,7 @@ $(BUILD)/bin/earview-tui: VIEWER_LIBS += -lncursesw -ltinfo
 TRACE_GENERATOR := $(BUILD)/check/make-trace
 CHECK_PROGRAMS += $(TRACE_GENERATOR)
 $(TRACE_GENERATOR): $(call objects,$(wildcard testsuite/eartrace.viewer/*.c) \
-    runtime/trace/encode.c runtime/trace/samples.c)
+    runtime/trace/encode.c runtime/trace/samples.c viewer/support/allocation.c)
 
 $(BUILD)/bin/earview $(BUILD)/bin/earview-tui $(TRACE_GENERATOR):
 	@mkdir -p $(@D)

@@ -25,16 +25,16 @@ $(REORDER_OBJECTS): PART_FLAGS := -fopenmp
 
 all: $(BUILD)/bin/ear-reorder
 $(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) \
-    $(call objects,viewer/support/text.c viewer/support/output_file.c)
+    $(call objects,$(addprefix viewer/support/,allocation.c text.c output_file.c))
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -liberty -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -lm -o $@
 
 STUDY_PROGRAMS := $(BUILD)/examples/compare $(BUILD)/examples/density
 CHECK_PROGRAMS += $(STUDY_PROGRAMS)
 $(STUDY_PROGRAMS): $(BUILD)/examples/%: $(BUILD)/obj/examples/spmv/study/%.o $(MARKET_OBJECTS) \
-    $(call objects,examples/spmv/csr.c)
+    $(call objects,examples/spmv/csr.c viewer/support/allocation.c)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -liberty -lm -o $@
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
 
 STUDY_OUTPUT ?= $(BUILD)/study
 

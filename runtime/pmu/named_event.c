@@ -2,7 +2,18 @@
 #include "runtime/pmu/named_event.h"
 
 #include <dlfcn.h>
-#include <perfmon/pfmlib_perf_event.h>
+
+/* The little that we need of libpfm.so.4's binary interface, so that a build needs no header. */
+enum { PFM_SUCCESS = 0, PFM_OS_PERF_EVENT_EXT = 2, PFM_PLM3 = 8 };
+typedef struct {
+    struct perf_event_attr *attr;
+    char **full_name;
+    size_t size;
+    int index, cpu, flags, padding;
+} pfm_perf_encode_arg_t;
+int pfm_initialize(void);
+const char *pfm_strerror(int status);
+int pfm_get_os_event_encoding(const char *name, int privileges, int interface, void *encoding);
 
 #define FUNCTION(name) ((__typeof__(name) *)dlsym(library, #name))
 

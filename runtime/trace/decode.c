@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
+
+#include "runtime/trace/checksum.h"
 
 struct ear_decoder {
     ZSTD_DCtx *decompressor;
@@ -66,8 +66,8 @@ static void undo_coding(struct ear_decoder *decoder, const struct ear_column_hea
 static bool is_intact(const struct ear_chunk_header *chunk, const char *data)
 {
     const char *checked = (const char *)chunk + sizeof chunk->checksum;
-    return chunk->checksum == XXH3_64bits(checked, (size_t)(data - checked)) &&
-           chunk->data_checksum == XXH3_64bits(data, chunk->data_size);
+    return chunk->checksum == ear_checksum(checked, (size_t)(data - checked)) &&
+           chunk->data_checksum == ear_checksum(data, chunk->data_size);
 }
 
 const struct ear_sample *ear_decode_samples(struct ear_decoder *decoder,

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 #define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
+
+#include "runtime/trace/checksum.h"
 
 #define COMPRESSION_LEVEL 1
 #define CHUNK_CAPACITY (8u << 20)
@@ -42,7 +42,7 @@ bool ear_encode_file_header(struct ear_encoder *encoder, const uint8_t run_id[16
     struct ear_file_header header = {
         .magic = EAR_FILE_MAGIC, .version = EAR_FORMAT_VERSION, .header_size = sizeof header};
     memcpy(header.run_id, run_id, sizeof header.run_id);
-    header.checksum = XXH3_64bits(&header, offsetof(struct ear_file_header, checksum));
+    header.checksum = ear_checksum(&header, offsetof(struct ear_file_header, checksum));
     return encoder->sink(encoder->context, &header, sizeof header);
 }
 
@@ -172,8 +172,8 @@ bool ear_encode_table(struct ear_encoder *encoder, const struct ear_table_view *
                                        .columns = (uint16_t)view->column_count,
                                        .rows = view->rows,
                                        .data_size = (uint32_t)(encoder->used - data_start)};
-    chunk->data_checksum = XXH3_64bits(encoder->chunk + data_start, chunk->data_size);
+    chunk->data_checksum = ear_checksum(encoder->chunk + data_start, chunk->data_size);
     chunk->checksum =
-        XXH3_64bits(encoder->chunk + sizeof chunk->checksum, data_start - sizeof chunk->checksum);
+        ear_checksum(encoder->chunk + sizeof chunk->checksum, data_start - sizeof chunk->checksum);
     return encoder->sink(encoder->context, encoder->chunk, encoder->used);
 }

@@ -15,7 +15,7 @@
 #define EAR_MAX_COLUMNS 64u
 #define EAR_MAX_TEXT_BYTES (1u << 20) /* one text column of one chunk, uncompressed */
 
-/* Checksums are XXH3-64 with seed 0. */
+/* Checksums are XXH64 with seed 0. */
 struct ear_file_header {
     char magic[8];
     uint32_t version;

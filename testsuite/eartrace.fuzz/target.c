@@ -58,10 +58,10 @@ static void restore_checksums(unsigned char *bytes, size_t size)
             start++;
             continue;
         }
-        header.data_checksum = XXH3_64bits(bytes + data, header.data_size);
+        header.data_checksum = XXH64(bytes + data, header.data_size, 0);
         memcpy(bytes + start, &header, sizeof header);
-        header.checksum = XXH3_64bits(bytes + start + sizeof header.checksum,
-                                      data - start - sizeof header.checksum);
+        header.checksum =
+            XXH64(bytes + start + sizeof header.checksum, data - start - sizeof header.checksum, 0);
         memcpy(bytes + start, &header, sizeof header);
         start = data + header.data_size;
     }
@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (file < 0 || dup2(file, TRACE_DESCRIPTOR) < 0)
         err(EXIT_FAILURE, "cannot make a file");
     close(file);
-    uint64_t choice = XXH3_64bits(bytes, size);
+    uint64_t choice = XXH64(bytes, size, 0);
     write_trace(bytes, size, choice >> 60 != 0);
     run(choice % ARRAY_SIZE(uses));
     return 0;

@@ -27,9 +27,9 @@ enum harm { HARM_NONE, HARM_HIDDEN, HARM_OPEN };
 static void restore_checksums(unsigned char *bytes, size_t data_start, size_t size)
 {
     struct ear_chunk_header *header = (struct ear_chunk_header *)bytes;
-    header->data_checksum = XXH3_64bits(bytes + data_start, size - data_start);
+    header->data_checksum = XXH64(bytes + data_start, size - data_start, 0);
     header->checksum =
-        XXH3_64bits(bytes + sizeof header->checksum, data_start - sizeof header->checksum);
+        XXH64(bytes + sizeof header->checksum, data_start - sizeof header->checksum, 0);
 }
 
 static bool write_chunk(void *context, const void *bytes, size_t size)

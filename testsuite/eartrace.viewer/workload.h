@@ -3,9 +3,8 @@
 #ifndef EAR_TEST_WORKLOAD_H
 #define EAR_TEST_WORKLOAD_H
 
-#include <libiberty/libiberty.h>
-
 #include "runtime/trace/samples.h"
+#include "viewer/support/allocation.h"
 
 /* Below `limit`; seeded by srand48. */
 uint64_t draw(uint64_t limit);

@@ -27,7 +27,9 @@ bool check_works(const check_list *checks, enum check_kind kind, const char *nam
 
 char *library_path(const char *name)
 {
-    char *program = lrealpath("/proc/self/exe");
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        return xstrdup(name);
     for (int level = 0; level < 2 && strchr(program, '/'); level++)
         *strrchr(program, '/') = '\0';
     return reconcat(program, program, "/lib/", name, NULL);

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Builds a program whose accesses are known, and compares what each engine makes of it. */
 #include <errno.h>
-#include <jansson.h>
+#include <fcntl.h>
 #include <math.h>
+#include <spawn.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "viewer/doctor/checks.h"
@@ -47,25 +50,34 @@ struct workshop {
 /* Both of its outputs go to the workshop's file. */
 static bool run(const struct workshop *shop, const char *const *words, const char *const *variables)
 {
-    int status = 1, error = 0;
-    struct pex_obj *pipeline = pex_init(0, "earview", NULL);
-    bool has_run = !pex_run_in_environment(pipeline, PEX_LAST | PEX_SEARCH | PEX_STDERR_TO_STDOUT,
-                                           words[0], (char *const *)words, (char *const *)variables,
-                                           shop->output, NULL, &error) &&
-                   pex_get_status(pipeline, 1, &status);
-    pex_free(pipeline);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, shop->output,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    pid_t child = 0;
+    int status = 1;
+    bool has_run = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words,
+                                (char *const *)variables) == 0 &&
+                   waitpid(child, &status, 0) == child;
+    posix_spawn_file_actions_destroy(&actions);
     return has_run && status == 0;
+}
+
+static void read_output(const struct workshop *shop, char *text, size_t size)
+{
+    FILE *output = fopen(shop->output, "re");
+    text[output ? fread(text, 1, size - 1, output) : 0] = '\0';
+    if (output)
+        fclose(output);
 }
 
 static void add_failure(check_list *checks, const struct workshop *shop, const char *name,
                         const char *cure, const char *what)
 {
-    char line[256] = "";
-    FILE *output = fopen(shop->output, "re");
-    if (output && fgets(line, sizeof line, output))
-        line[strcspn(line, "\n")] = '\0';
-    if (output)
-        fclose(output);
+    char line[256];
+    read_output(shop, line, sizeof line);
+    line[strcspn(line, "\n")] = '\0';
     add_check(checks, CHECK_SELF_TEST, name, cure, "%s%s%s", what, *line ? ": " : "", line);
 }
 
@@ -108,16 +120,16 @@ static bool record(const struct workshop *shop, const struct trial *trial)
 /* Through the report that users see. NAN if it has no such figure. */
 static double reported(const struct workshop *shop, const char *column)
 {
-    char *earview = lrealpath("/proc/self/exe");
     run(shop,
-        (const char *[]){earview, "report", "--format=json", "--object=pages", shop->trace, NULL},
+        (const char *[]){"/proc/self/exe", "report", "--format=json", "--object=pages", shop->trace,
+                         NULL},
         (const char *const *)environ);
-    free(earview);
-    json_t *rows = json_load_file(shop->output, 0, NULL);
-    json_t *figure = json_object_get(json_array_get(rows, 0), column);
-    double value = json_is_number(figure) ? json_number_value(figure) : NAN;
-    json_decref(rows);
-    return value;
+    char report[4096], key[64], *end = NULL;
+    read_output(shop, report, sizeof report);
+    int length = snprintf(key, sizeof key, "\"%s\":", column);
+    const char *found = strstr(report, key);
+    double value = found ? strtod(found + length, &end) : NAN;
+    return found && end > found + length ? value : NAN;
 }
 
 static void run_trial(check_list *checks, const struct workshop *shop, const struct trial *trial)
@@ -139,7 +151,8 @@ static void run_trial(check_list *checks, const struct workshop *shop, const str
 
 void run_self_tests(check_list *checks)
 {
-    char *folder = concat(choose_tmpdir(), "earview-XXXXXX", NULL);
+    const char *parent = getenv("TMPDIR");
+    char *folder = concat(parent && *parent ? parent : P_tmpdir, "/earview-XXXXXX", NULL);
     if (!mkdtemp(folder)) {
         add_check(checks, CHECK_SELF_TEST, "plugin", "set TMPDIR", "cannot make %s: %s", folder,
                   strerror(errno));

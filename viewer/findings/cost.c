@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/findings/cost.h"
 
+#include "runtime/trace/checksum.h"
 #include "viewer/query/facts.h"
+
+#include <string.h>
 
 /* A gap between a thread's samples that is longer than both of these is time spent waiting. */
 #define LONGEST_GAP_NS 1500000
@@ -153,9 +156,9 @@ static void find_overlaps(struct survey *survey)
     for (int round = 0; round < 2; round++) {
         FOR_EACH_STREAM (stream, survey) {
             const char *loop = stream->loops.inner.location;
-            uint64_t key =
-                key_with(key_with(0, (uintptr_t)stream->place.object->identity),
-                         loop ? htab_hash_string(loop) : (uintptr_t)stream->place.site->function);
+            uint64_t key = key_with(key_with(0, (uintptr_t)stream->place.object->identity),
+                                    loop ? ear_checksum(loop, strlen(loop))
+                                         : (uintptr_t)stream->place.site->function);
             if (stream_has_flag(stream, EAR_SITE_CHASE))
                 number_of(&chased, key);
             stream->is_chased = numbering_has(&chased, key);

@@ -2,9 +2,8 @@
 #include "viewer/import/import.h"
 
 #include <inttypes.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
+#include "runtime/trace/checksum.h"
 #include "viewer/import/machine.h"
 #include "viewer/import/timeline.h"
 
@@ -214,8 +213,8 @@ char *import_perf_data(const void *bytes, size_t size, ear_chunk_sink *sink, voi
         import.machine = machine_new(&import.file, &import.rows);
         import.regions = XCNEWVEC(uint32_t, import.file.events.count);
 
-        XXH128_hash_t run_id = XXH3_128bits_withSeed(bytes, MIN(size, IDENTIFYING_BYTES), size);
-        import.has_failed = !ear_encode_file_header(import.rows.encoder, (const uint8_t *)&run_id);
+        uint64_t run_id[] = {ear_checksum(bytes, MIN(size, IDENTIFYING_BYTES)), size};
+        import.has_failed = !ear_encode_file_header(import.rows.encoder, (const uint8_t *)run_id);
         const char *cause = convert(&import);
         error = cause ? xstrdup(cause) : NULL;
 

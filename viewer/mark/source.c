@@ -85,7 +85,10 @@ char *source_replace(const struct source *source, const char *bytes, size_t size
     if (!(now.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(source->path, W_OK) != 0)
         return xasprintf("%s is read-only", source->path);
 
-    char *real = lrealpath(source->path), *temporary = concat(real, ".XXXXXX", NULL);
+    char *real = realpath(source->path, NULL);
+    if (!real)
+        return xasprintf("%s: %s", source->path, strerror(errno));
+    char *temporary = concat(real, ".XXXXXX", NULL);
     int descriptor = mkstemp(temporary);
     char *error = NULL;
     if (descriptor < 0 || !fill(descriptor, &now, bytes, size) || rename(temporary, real) != 0)

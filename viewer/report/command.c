@@ -55,17 +55,10 @@ int command_finish(char *error)
     return EXIT_TROUBLE;
 }
 
-static void exit_in_trouble(void)
-{
-    _Exit(EXIT_TROUBLE);
-}
-
 int command_main(const struct command *command, int argc, char **argv)
 {
     /* Characters only: numbers keep their decimal point. */
     setlocale(LC_CTYPE, "");
-    /* Out of memory, libiberty would exit with 1, which is the verdict of a gate. */
-    xatexit(exit_in_trouble);
     if (command->run_family)
         return command_finish(command->run_family(argc, argv));
     struct options options;

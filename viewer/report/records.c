@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/report/records.h"
 
-#include <csv.h>
-#include <jansson.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "viewer/query/readable.h"
+#include "viewer/support/text.h"
 
 /* Means and shares keep four decimals; the other reals are whole. */
 #define DECIMAL_PARTS 10000
@@ -26,12 +26,12 @@ static void csv_write_text(const char *text, FILE *out)
         fputs_unlocked(text, out);
         return;
     }
-    char *safe = concat(formula ? "'" : "", text, NULL);
-    if (quoted)
-        csv_fwrite(out, safe, strlen(safe));
-    else
-        fputs_unlocked(safe, out);
-    free(safe);
+    fputs_unlocked(quoted ? "\"" : "", out);
+    fputs_unlocked(formula ? "'" : "", out);
+    for (; *text; putc_unlocked(*text++, out))
+        if (*text == '"')
+            putc_unlocked('"', out);
+    fputs_unlocked(quoted ? "\"" : "", out);
 }
 
 /* Several times faster than printf, which shows in an export of events. */
@@ -92,31 +92,62 @@ void csv_write_values(const fact_list *record, FILE *out)
     }
 }
 
-static json_t *to_json(struct value value)
+static void json_write_text(const char *text, FILE *out)
+{
+    putc_unlocked('"', out);
+    for (const char *next = text; *text; text = next) {
+        wchar_t character = text_next(&next);
+        if (character == '"' || character == '\\')
+            putc_unlocked('\\', out);
+        if (character == '\n')
+            fputs_unlocked("\\n", out);
+        else if (character < ' ' || character == '\x7f')
+            fprintf(out, "\\u%04X", character < ' ' ? (unsigned)character : 0xfffd);
+        else
+            fwrite_unlocked(text, 1, (size_t)(next - text), out);
+    }
+    putc_unlocked('"', out);
+}
+
+/* A mean keeps its point, so that a reader gives a column one type. */
+static void json_write_real(struct value value, FILE *out)
+{
+    double number = value.kind == VALUE_REAL ? value.real : rounded(value);
+    bool is_whole = value.kind == VALUE_REAL ? number == round(number) && fabs(number) < 0x1p53
+                                             : value.kind < VALUE_MEAN && fabs(number) < 0x1p63;
+    char digits[32];
+    if (is_whole) {
+        fprintf(out, "%" PRId64, (int64_t)number);
+    } else if (isfinite(number)) {
+        snprintf(digits, sizeof digits, "%.15g", number);
+        fprintf(out, strpbrk(digits, ".e") ? "%s" : "%s.0", digits);
+    } else {
+        fputs_unlocked("null", out);
+    }
+}
+
+static void json_write_value(struct value value, FILE *out)
 {
     if (value.kind == VALUE_UNKNOWN)
-        return json_null();
-    if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
-        return json_string(READABLE(value));
-    if (value.kind == VALUE_BOOLEAN)
-        return json_boolean(value.integer);
-    if (value.kind < VALUE_ESTIMATE)
-        return value.integer <= INT64_MAX ? json_integer((json_int_t)value.integer)
-                                          : json_real((double)value.integer);
-    if (value.kind == VALUE_REAL)
-        return value.real == round(value.real) && fabs(value.real) < 0x1p53
-                   ? json_integer((json_int_t)value.real)
-                   : json_real(value.real);
-    double number = rounded(value);
-    return value.kind < VALUE_MEAN && fabs(number) < 0x1p63 ? json_integer((json_int_t)number)
-                                                            : json_real(number);
+        fputs_unlocked("null", out);
+    else if (value.kind == VALUE_TEXT || value.kind == VALUE_ADDRESS)
+        json_write_text(READABLE(value), out);
+    else if (value.kind >= VALUE_ESTIMATE)
+        json_write_real(value, out);
+    else
+        csv_write_value(value, out);
 }
 
 void json_write_record(const fact_list *record, bool indented, FILE *out)
 {
-    json_t *object = json_object();
-    for (size_t index = 0; index < record->count; index++)
-        json_object_set_new(object, record->items[index].name, to_json(record->items[index].value));
-    json_dumpf(object, out, JSON_REAL_PRECISION(15) | (indented ? JSON_INDENT(2) : 0));
-    json_decref(object);
+    putc_unlocked('{', out);
+    for (size_t index = 0; index < record->count; index++) {
+        if (index > 0)
+            fputs_unlocked(indented ? "," : ", ", out);
+        fputs_unlocked(indented ? "\n  " : "", out);
+        json_write_text(record->items[index].name, out);
+        fputs_unlocked(": ", out);
+        json_write_value(record->items[index].value, out);
+    }
+    fputs_unlocked(indented ? "\n}" : "}", out);
 }

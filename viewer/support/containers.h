@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Growable arrays, and libiberty for the other containers. A zeroed list is empty; free(list.items)
- * releases it. */
+/* Growable arrays. A zeroed list is empty; free(list.items) releases it. */
 #ifndef EARVIEW_SUPPORT_CONTAINERS_H
 #define EARVIEW_SUPPORT_CONTAINERS_H
 
@@ -10,8 +9,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include <libiberty/hashtab.h>
-#include <libiberty/libiberty.h>
+#include "viewer/support/allocation.h"
 
 #define LIST(type)                                                                                 \
     struct {                                                                                       \

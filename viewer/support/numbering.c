@@ -10,13 +10,13 @@ void numbering_free(struct numbering *numbering)
     *numbering = (struct numbering){0};
 }
 
-bool numbering_has(const struct numbering *numbering, uint64_t key)
+size_t numbering_find(const struct numbering *numbering, uint64_t key)
 {
     for (uint64_t at = key; numbering->slots && numbering->slots[at & numbering->mask].successor;
          at++)
         if (numbering->slots[at & numbering->mask].key == key)
-            return true;
-    return false;
+            return numbering->slots[at & numbering->mask].successor - 1;
+    return SIZE_MAX;
 }
 
 void numbering_grow(struct numbering *numbering)

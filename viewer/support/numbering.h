@@ -41,7 +41,13 @@ static inline size_t number_of(struct numbering *numbering, uint64_t key)
     }
 }
 
-bool numbering_has(const struct numbering *numbering, uint64_t key);
+/* SIZE_MAX if the key has no number. */
+size_t numbering_find(const struct numbering *numbering, uint64_t key);
+
+static inline bool numbering_has(const struct numbering *numbering, uint64_t key)
+{
+    return numbering_find(numbering, key) != SIZE_MAX;
+}
 
 static inline bool numbering_is_new(struct numbering *numbering, uint64_t key)
 {

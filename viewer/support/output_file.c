@@ -32,7 +32,6 @@ static void remove_drafts_at_any_end(void)
         return;
     arranged = true;
     atexit(remove_drafts);
-    xatexit(remove_drafts);
     for (size_t index = 0; index < ARRAY_SIZE(endings); index++)
         if (signal(endings[index], end_on_signal) == SIG_IGN)
             signal(endings[index], SIG_IGN);

@@ -3,7 +3,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -12,16 +11,6 @@
 #include "viewer/support/containers.h"
 
 #define NOT_UTF8 L'\x7f'
-
-/* Takes the place of libiberty's, which does not know %zu and then misreads the later arguments.
-   Its xasprintf comes here too. */
-char *xvasprintf(const char *format, va_list arguments)
-{
-    char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        xmalloc_failed(strlen(format));
-    return text;
-}
 
 /* Not mbrtowc: a trace is UTF-8 whatever the locale. */
 wchar_t text_next(const char **text)

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "runtime/trace/checksum.h"
 #include "viewer/support/text.h"
 
 #define UNKNOWN_OBJECT "[unknown]"
@@ -11,14 +12,23 @@
 /* Blocks of one object overlap when memory is reused; this many are tried for an address. */
 #define OVERLAPPING_BLOCKS 64
 
+/* The key is a hash of the text. */
+struct interned {
+    uint64_t key;
+    char text[];
+};
+
 const char *catalog_intern(struct catalog *catalog, char *text)
 {
-    void **slot = htab_find_slot(catalog->texts, text, INSERT);
-    if (*slot)
-        free(text);
-    else
-        *slot = text;
-    return *slot;
+    size_t length = strlen(text);
+    uint64_t key = ear_checksum(text, length);
+    struct interned *known = registry_find(catalog->texts, key);
+    if (!known) {
+        known = registry_entry(catalog->texts, key, sizeof *known + length + 1);
+        memcpy(known->text, text, length + 1);
+    }
+    free(text);
+    return known->text;
 }
 
 static void name_instructions(struct catalog *catalog)
@@ -81,11 +91,6 @@ static void find_libraries(struct catalog *catalog)
     }
 }
 
-htab_t catalog_new_texts(void)
-{
-    return htab_create_alloc(256, htab_hash_string, htab_eq_string, free, xcalloc, free);
-}
-
 void catalog_finish(struct catalog *catalog)
 {
     name_instructions(catalog);
@@ -137,8 +142,9 @@ uint64_t catalog_rank(const struct catalog *catalog, uint64_t process_id)
 
 const char *catalog_setting(const struct catalog *catalog, const char *name)
 {
-    uintptr_t key = (uintptr_t)htab_find(catalog->texts, name);
-    const struct setting *setting = registry_find(&catalog->settings, key);
+    const struct interned *known = registry_find(catalog->texts, ear_checksum(name, strlen(name)));
+    const struct setting *setting =
+        known ? registry_find(&catalog->settings, (uintptr_t)known->text) : NULL;
     return setting ? setting->text : NULL;
 }
 

@@ -64,15 +64,12 @@ struct process {
 };
 
 struct catalog {
-    htab_t texts; /* not owned */
+    struct registry *texts; /* not owned */
     /* Settings and threads are in the order of the trace, and the others in that of their ids. */
     struct registry settings, modules, sites, objects, threads, regions, processes;
     LIST(struct block) blocks;
     uint64_t thread_count; /* over all processes, whose threads share ids */
 };
-
-/* For the `texts` of a zeroed catalog. */
-htab_t catalog_new_texts(void);
 
 /* Takes over `text`. */
 const char *catalog_intern(struct catalog *catalog, char *text);

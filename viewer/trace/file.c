@@ -8,9 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "runtime/trace/checksum.h"
 #include "viewer/support/workers.h"
 
 #define BLOCK_SIZE (1u << 16)
@@ -51,7 +49,7 @@ static char *read_file_header(struct trace_file *file)
         return xstrdup("the trace is cut short inside its header");
 
     bool intact =
-        header->checksum == XXH3_64bits(header, offsetof(struct ear_file_header, checksum));
+        header->checksum == ear_checksum(header, offsetof(struct ear_file_header, checksum));
     if (header->version > EAR_FORMAT_VERSION)
         return xasprintf("the trace has format version %u, newer than this viewer's %d%s",
                          header->version, EAR_FORMAT_VERSION,
@@ -76,8 +74,8 @@ static struct chunk *read_chunk_headers(struct trace_file *file, uint64_t offset
     size_t columns_size = header->columns * sizeof *headers.columns;
     size_t size = sizeof *header + columns_size;
     if (!read_at(file->descriptor, offset + sizeof *header, headers.columns, columns_size) ||
-        header->checksum != XXH3_64bits((const char *)&headers + sizeof header->checksum,
-                                        size - sizeof header->checksum))
+        header->checksum != ear_checksum((const char *)&headers + sizeof header->checksum,
+                                         size - sizeof header->checksum))
         return NULL;
 
     struct chunk *chunk = xmalloc(sizeof *chunk + columns_size);
@@ -93,16 +91,15 @@ static struct chunk *read_chunk_headers(struct trace_file *file, uint64_t offset
 static bool data_is_intact(const struct trace_file *file, const struct chunk *chunk)
 {
     unsigned char block[BLOCK_SIZE];
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_64bits_reset(&state);
-    for (uint64_t offset = chunk->data_start; offset < chunk->end; offset += sizeof block) {
+    struct ear_hasher hasher = ear_hash_begin(0);
+    for (uint64_t offset = chunk->data_start;; offset += sizeof block) {
         size_t size = MIN(chunk->end - offset, sizeof block);
         if (!read_at(file->descriptor, offset, block, size))
             return false;
-        XXH3_64bits_update(&state, block, size);
+        if (offset + size == chunk->end)
+            return ear_hash_end(hasher, block, size) == chunk->header.data_checksum;
+        ear_hash_add(&hasher, block, size);
     }
-    return XXH3_64bits_digest(&state) == chunk->header.data_checksum;
 }
 
 /* The first offset from `offset` on at which a chunk might start, or the file's size. */

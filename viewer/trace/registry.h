@@ -3,10 +3,11 @@
 #ifndef EARVIEW_TRACE_REGISTRY_H
 #define EARVIEW_TRACE_REGISTRY_H
 
-#include "viewer/support/containers.h"
+#include "viewer/support/numbering.h"
 
 struct registry {
-    htab_t by_key;
+    struct numbering numbering;
+    LIST(void *) by_number;
     LIST(void *) entries; /* in the order first seen, until sorted */
 };
 

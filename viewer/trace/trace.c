@@ -112,7 +112,7 @@ static char *add_file(struct trace *trace, const char *path, struct catalog_unio
 char *trace_open_all(struct trace *trace, const char *const *paths, size_t count)
 {
     *trace = (struct trace){
-        .path = paths[0], .decoder = decoder_new(), .catalog.texts = catalog_new_texts()};
+        .path = paths[0], .decoder = decoder_new(), .catalog.texts = XCNEW(struct registry)};
     struct catalog_union joined = {.catalog = &trace->catalog};
     char *error = NULL;
     for (size_t index = 0; index < count && !error; index++) {
@@ -140,7 +140,8 @@ void trace_close(struct trace *trace)
     free(trace->segments.items);
     free(trace->tables.items);
     catalog_free(&trace->catalog);
-    htab_delete(trace->catalog.texts);
+    registry_free(trace->catalog.texts);
+    free(trace->catalog.texts);
     decoder_free(trace->decoder);
     for (size_t index = 0; index < trace->files.count; index++) {
         trace_file_close(trace->files.items[index]);

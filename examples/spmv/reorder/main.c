@@ -77,7 +77,6 @@ static void print_summary(const struct pattern *by_row, const struct pattern *by
 
 int main(int argc, char **argv)
 {
-    xmalloc_set_program_name("ear-reorder");
     struct options options = parse_options(argc, argv);
     FILE *files[PRODUCTS];
     outputs_open(&options, files);

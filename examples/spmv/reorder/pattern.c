@@ -26,7 +26,8 @@ int32_t *new_indices(int32_t count, int32_t value)
 
 int32_t *copy_indices(const int32_t *indices, int32_t count)
 {
-    return XDUPVEC(int32_t, indices, (size_t)count);
+    size_t size = (size_t)count * sizeof *indices;
+    return xmemdup(indices, size, size);
 }
 
 int32_t *identity_order(int32_t count)
