@@ -4,6 +4,7 @@
 #include "plugin/exclusions.h"
 #include "plugin/frames.h"
 #include "plugin/inserted_regions.h"
+#include "runtime/spelling.h"
 
 namespace ear
 {
@@ -14,21 +15,27 @@ namespace
 struct Argument {
     const char *key, *value_form;
     void (*take)(const char *value);
+    const char *help;
 };
 
 constexpr Argument known_arguments[] = {
-    {"region", "FILE:FROM-TO|FUNCTION", request_regions},
-    {"library", "FOLDER", add_library_folder},
-    {"exclude-function", "NAME,...", exclude_functions},
-    {"exclude-file", "FILE,...", exclude_files},
-    {"functions", "NAME,...", measure_functions},
+    {"region", "FILE:FROM-TO|FUNCTION", request_regions,
+     "record these lines or this function as a region"},
+    {"library", "FOLDER", add_library_folder,
+     "show code from this folder at the line that calls it"},
+    {"exclude-function", "NAME,...", exclude_functions, "leave these functions out"},
+    {"exclude-file", "FILE,...", exclude_files,
+     "leave out the functions of these files or folders"},
+    {"functions", "NAME,...", measure_functions,
+     "count calls, time and counters for these functions"},
 };
 
 void read_argument(const plugin_argument &given)
 {
-    std::string choices;
+    std::string choices, keys;
     for (const Argument &known : known_arguments) {
         std::string form = std::string(known.key) + "=" + known.value_form;
+        keys = keys + " " + known.key;
         if (strcmp(given.key, known.key) != 0)
             choices += (choices.empty() ? "" : " ") + form;
         else if (given.value && *given.value)
@@ -36,10 +43,20 @@ void read_argument(const plugin_argument &given)
         else
             return error("the eartrace argument %qs needs a value: %s", given.key, form.c_str());
     }
-    error("eartrace has no argument %qs; it has: %s", given.key, choices.c_str());
+    error("eartrace has no argument %qs%s; it has: %s", given.key,
+          ear_suggest(given.key, keys.c_str(), "").text, choices.c_str());
 }
 
 } // namespace
+
+const char *plugin_help()
+{
+    std::string help = "Samples memory accesses; run the program, then earview-tui trace.ear";
+    for (const Argument &known : known_arguments)
+        help = help + "\n  -fplugin-arg-eartrace-" + known.key + "=" + known.value_form +
+               "\n      " + known.help;
+    return xstrdup(help.c_str());
+}
 
 bool read_arguments(const plugin_name_args &plugin)
 {

@@ -11,6 +11,9 @@ namespace ear
 /* Hands each to the part that it is for. False after an error. */
 bool read_arguments(const plugin_name_args &plugin);
 
+/* What `gcc -v --help` shows. */
+const char *plugin_help();
+
 } // namespace ear
 
 #endif

@@ -168,7 +168,7 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *)
     }
 
     static struct plugin_info about {
-        EAR_VERSION, "Samples memory accesses; run the program, then earview-tui trace.ear"
+        EAR_VERSION, ear::plugin_help()
     };
     register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
     if (!ear::target_is_supported()) {

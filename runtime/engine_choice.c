@@ -7,6 +7,7 @@
 #include "runtime/memory.h"
 #include "runtime/message.h"
 #include "runtime/region_choice.h"
+#include "runtime/spelling.h"
 
 const struct ear_engine *const ear_engines[] = {&ear_pmu_engine, &ear_probe_engine,
                                                 &ear_exact_engine, NULL};
@@ -70,6 +71,15 @@ static bool gives_any(const struct ear_engine *engine, uint32_t events)
     return gives;
 }
 
+/* A name that is none of ours is taken for libpfm4's, but may be one of ours mistyped. */
+static struct ear_hint hint_at_event(int32_t event)
+{
+    struct ear_hint hint = {""};
+    for (int32_t own = 0; event == EAR_EVENT_NAMED && own < event && !*hint.text; own++)
+        hint = ear_suggest(ear_event_names[event], ear_event_names[own], "");
+    return hint;
+}
+
 static void refuse(uint32_t events)
 {
     const struct ear_engine *named = ear_settings.engine;
@@ -79,7 +89,8 @@ static void refuse(uint32_t events)
         ear_say("not tracing: EAR_ENGINE=%s cannot work here: %s%s", named ? named->name : "auto",
                 obstacle, events >> EAR_EVENT_DTLB ? "" : ", or use EAR_ENGINE=probe");
     else
-        ear_say("not tracing: EAR_EVENT=%s cannot work here: %s", ear_event_names[event], obstacle);
+        ear_say("not tracing: EAR_EVENT=%s%s cannot work here: %s", ear_event_names[event],
+                hint_at_event(event).text, obstacle);
 }
 
 static uint32_t events_wanted(const struct ear_module *module)

@@ -10,6 +10,7 @@
 #include "runtime/message.h"
 #include "runtime/regions.h"
 #include "runtime/run.h"
+#include "runtime/spelling.h"
 
 struct known_name {
     struct known_name *next;
@@ -136,13 +137,18 @@ bool ear_report_missing_regions(void)
     if (length == 0)
         return false;
 
-    char choices[1024] = "";
+    char choices[1024] = "auto, marked, parallel, all", name[256];
     for (const struct known_name *known = known_names; known; known = known->next) {
         size_t used = strlen(choices);
-        snprintf(choices + used, sizeof choices - used, "%s%s", used ? ", " : ", or a list of ",
-                 known->text);
+        snprintf(choices + used, sizeof choices - used, "%s%s",
+                 known == known_names ? ", or a list of " : ", ", known->text);
     }
-    ear_say("EAR_REGIONS=%s: there is no region %.*s; use auto, marked, parallel, all%s",
-            ear_settings.region_names, (int)length, list, choices);
+    snprintf(name, sizeof name, "%.*s", (int)length, list);
+    struct ear_hint hint = ear_suggest(name, "auto marked parallel all", "");
+    for (const struct known_name *known = known_names; known && !*hint.text; known = known->next)
+        if (!strchr(known->text, ' '))
+            hint = ear_suggest(name, known->text, "");
+    ear_say("EAR_REGIONS=%s: there is no region %s%s; use %s", ear_settings.region_names, name,
+            hint.text, choices);
     return true;
 }

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "runtime/engine_choice.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
+#include "runtime/spelling.h"
 
 #define MAX_LATENCY 4096
 #define SMALLEST_MAX_SIZE (16 << 10)
@@ -156,25 +158,50 @@ static const struct variable {
     const char *name;
     bool (*read)(const char *value);
     const char *choices;
+    const char *words; /* those that a mistyped value may have been meant as */
 } variables[] = {
-    {"EAR_ENGINE", read_engine, "auto, pmu, probe, exact or off"},
+    {"EAR_ENGINE", read_engine, "auto, pmu, probe, exact or off", "auto pmu probe exact off"},
     {"EAR_EVENT", read_event,
-     "data, loads, stores, dtlb, icache, itlb, faults or one libpfm4 event"},
-    {"EAR_MIN_LATENCY", read_min_latency, "a whole number from 0 to 4096"},
+     "data, loads, stores, dtlb, icache, itlb, faults or one libpfm4 event", ""},
+    {"EAR_MIN_LATENCY", read_min_latency, "a whole number from 0 to 4096", ""},
     {"EAR_PERIOD", read_period,
      "adaptive, N or N,VARIATION, where N is at least 1 and VARIATION is a "
-     "smaller number or a percentage"},
-    {"EAR_REGIONS", read_regions, ""},
-    {"EAR_CACHE", read_cache, ""},
-    {"EAR_COUNTERS", read_counters, ""},
-    {"EAR_ENERGY", read_energy, "auto or off"},
-    {"EAR_MAX_SIZE", read_max_size, "a size of 16K or more, such as 500M or 2G"},
-    {"EAR_RANKS", ear_choose_ranks, "all, or ranks of this job such as 0,8-15,0-1023:64"},
-    {"EAR_STAGE", read_stage, ""},
+     "smaller number or a percentage",
+     "adaptive"},
+    {"EAR_REGIONS", read_regions, "", ""},
+    {"EAR_CACHE", read_cache, "", ""},
+    {"EAR_COUNTERS", read_counters, "", ""},
+    {"EAR_ENERGY", read_energy, "auto or off", "auto off"},
+    {"EAR_MAX_SIZE", read_max_size, "a size of 16K or more, such as 500M or 2G", ""},
+    {"EAR_RANKS", ear_choose_ranks, "all, or ranks of this job such as 0,8-15,0-1023:64", "all"},
+    {"EAR_STAGE", read_stage, "", ""},
     {"EAR_OUTPUT", read_output,
      "a file name, in which %p is the process id, %r the rank, %h the host "
-     "and %% a percent sign"},
+     "and %% a percent sign",
+     ""},
 };
+
+/* Other software has names that start with EAR_, so only a near miss is worth a line. */
+static void report_misspelt_variables(void)
+{
+    const size_t prefix = strlen("EAR_");
+    char names[512] = "";
+    for (size_t index = 0; index < sizeof variables / sizeof *variables; index++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), " %s",
+                 variables[index].name + prefix);
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (strncasecmp(*entry, "EAR_", prefix) != 0 && strncmp(*entry, "EARTRACE_", 9) != 0)
+            continue;
+        char name[EAR_LONGEST_WORD];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
+        bool is_known = false;
+        for (size_t index = 0; index < sizeof variables / sizeof *variables; index++)
+            is_known |= strcmp(name, variables[index].name) == 0;
+        struct ear_hint hint = ear_suggest(strchr(name, '_') + 1, names, "EAR_");
+        if (!is_known && *hint.text)
+            ear_say("ignoring the unknown variable %s%s", name, hint.text);
+    }
+}
 
 bool ear_read_settings(void)
 {
@@ -183,10 +210,12 @@ bool ear_read_settings(void)
         const struct variable *variable = &variables[index];
         const char *value = secure_getenv(variable->name);
         if (value && *value && !variable->read(value)) {
-            ear_say("not tracing: %s=%s is not valid; use %s", variable->name, value,
-                    variable->choices);
+            ear_say("not tracing: %s=%s is not valid%s; use %s", variable->name, value,
+                    ear_suggest(value, variable->words, "").text, variable->choices);
             return false;
         }
     }
+    if (!ear_settings.is_off)
+        report_misspelt_variables();
     return true;
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview: reports on a trace, for people and for scripts. */
+#include <string.h>
+
 #include "viewer/report/command.h"
 #include "viewer/support/text.h"
 
@@ -10,12 +12,26 @@ static const struct command *const commands[] = {
 
 static void print_help(FILE *out)
 {
-    fputs("Usage: earview COMMAND [OPTIONS] [TRACE]\n\nCommands:\n", out);
+    fputs("Usage: earview COMMAND [OPTIONS] [TRACE]\n"
+          "Report on the memory accesses in a trace.\n\nCommands:\n",
+          out);
     for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
         fprintf(out, "  %-8s %s\n", commands[index]->name, commands[index]->summary);
     fputs("\n'earview COMMAND --help' lists a command's options.\n"
           "earview-tui explores a trace on the screen.\n",
           out);
+}
+
+static char *mistake(const char *typed)
+{
+    if (strstr(typed, ".ear"))
+        return xasprintf("a command comes first, as in: earview report %s", typed);
+    char *names = xstrdup("");
+    for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
+        names = reconcat(names, names, " ", commands[index]->name, NULL);
+    char *message = command_mistake("earview", typed, names);
+    free(names);
+    return message;
 }
 
 int main(int argc, char **argv)
@@ -24,10 +40,10 @@ int main(int argc, char **argv)
         print_help(stderr);
         return EXIT_TROUBLE;
     }
-    if (argc == 3 && text_equal(argv[1], "help")) {
+    if (argc > 2 && text_equal(argv[1], "help")) {
         static char option[] = "--help";
-        argv[1] = argv[2];
-        argv[2] = option;
+        memmove(argv + 1, argv + 2, (size_t)(argc - 2) * sizeof *argv);
+        argv[argc - 1] = option;
     }
     const char *name = argv[1];
     for (size_t index = 0; index < ARRAY_SIZE(commands); index++)
@@ -39,6 +55,6 @@ int main(int argc, char **argv)
     else if (text_equal(name, "--version"))
         print_version();
     else
-        return command_finish(xasprintf("unknown command '%s'; try --help", name));
+        return command_finish(mistake(name));
     return command_finish(NULL);
 }

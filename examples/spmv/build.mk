@@ -25,7 +25,8 @@ $(REORDER_OBJECTS): PART_FLAGS := -fopenmp
 
 all: $(BUILD)/bin/ear-reorder
 $(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) \
-    $(call objects,$(addprefix viewer/support/,allocation.c text.c output_file.c))
+    $(call objects,$(addprefix viewer/support/,allocation.c output_file.c progress.c text.c \
+    workers.c))
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -lm -o $@
 

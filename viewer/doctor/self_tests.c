@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "viewer/doctor/checks.h"
+#include "viewer/support/progress.h"
 
 #define PAGES 1024
 #define CURE                                                                                       \
@@ -134,6 +135,7 @@ static double reported(const struct workshop *shop, const char *column)
 
 static void run_trial(check_list *checks, const struct workshop *shop, const struct trial *trial)
 {
+    progress_tell("testing the engines", PROGRESS_UNKNOWN);
     if (!record(shop, trial)) {
         add_failure(checks, shop, trial->name, CURE, "the test program was not recorded");
         return;

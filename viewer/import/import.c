@@ -6,6 +6,7 @@
 #include "runtime/trace/checksum.h"
 #include "viewer/import/machine.h"
 #include "viewer/import/timeline.h"
+#include "viewer/support/progress.h"
 
 /* Past these a value is damage, and sums of them would overflow. */
 #define LARGEST_PERIOD ((uint64_t)1 << 31)
@@ -182,6 +183,7 @@ static const char *convert(struct import *import)
     const struct timeline *timeline = &import->timeline;
     for (size_t step = 0; step < timeline->moments.count && !import->has_failed; step++) {
         size_t index = timeline->moments.items[step].index, records = import->file.records.count;
+        progress_tell("importing", (double)step / (double)timeline->moments.count);
         if (index >= records)
             add_sample(import, timeline->packet_event,
                        &timeline->packet_samples.items[index - records]);

@@ -6,6 +6,7 @@
 #include "viewer/merge/catalog.h"
 #include "viewer/query/scan.h"
 #include "viewer/query/query.h"
+#include "viewer/support/progress.h"
 
 /* Gathers rows of integers, and encodes them as chunks of one table. */
 struct table_writer {
@@ -147,6 +148,7 @@ static void write_content(struct table_writer *writer, struct trace *trace, bool
     for (size_t index = 0; !summary_only && !writer->failed && index < trace->segments.count;
          index++) {
         const struct segment *segment = &trace->segments.items[index];
+        progress_tell("merging", (double)index / (double)trace->segments.count);
         if (copy_chunk(writer, trace->decoder, segment->samples) && segment->sums)
             copy_chunk(writer, trace->decoder, segment->sums);
     }

@@ -2,6 +2,7 @@
 /* earview model fit */
 #include <math.h>
 
+#include "viewer/model/json.h"
 #include "viewer/model/screening.h"
 #include "viewer/model/study.h"
 #include "viewer/report/printer.h"

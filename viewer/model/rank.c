@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "viewer/data/csv_file.h"
+#include "viewer/model/json.h"
 #include "viewer/model/ranking.h"
 #include "viewer/model/screening.h"
 #include "viewer/model/study.h"
 #include "viewer/report/arguments.h"
 #include "viewer/report/printer.h"
+#include "viewer/support/text.h"
 
 #define DEFAULT_PRUNE 0.8
 

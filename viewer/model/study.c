@@ -7,6 +7,7 @@
 #include "viewer/data/number.h"
 #include "viewer/db/export.h"
 #include "viewer/report/arguments.h"
+#include "viewer/support/text.h"
 
 #define DEFAULT_SPEARMAN 0.5
 #define CYCLES_NAMES                                                                               \

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "viewer/support/numbering.h"
+#include "viewer/support/progress.h"
 #include "viewer/support/workers.h"
 
 #define PROGRESS_NS 20000000
@@ -162,9 +163,11 @@ static void tell_progress(struct trace *trace, size_t done)
 {
     /* Shared by all scans, so that many short ones in a row can be cancelled too. */
     static uint64_t last_told;
+    double share = (double)done / (double)trace->segments.count;
+    progress_tell("reading samples", share);
     if (!trace->progress || now() - last_told < PROGRESS_NS)
         return;
-    if (!trace->progress(trace->progress_context, (double)done / (double)trace->segments.count))
+    if (!trace->progress(trace->progress_context, share))
         trace->cancelled = true;
     last_told = now();
 }
@@ -229,6 +232,7 @@ bool scan(struct trace *trace, const struct selection *selection, const struct s
     }
     workers_run(count, walk_segments,
                 &(struct shared_scan){.trace = trace, .selection = selection, .walks = walks});
+    progress_tell(PROGRESS_WORKING, PROGRESS_UNKNOWN);
     bool whole = walk_summaries(&walks[0], trace, selection);
 
     for (size_t index = 0; index < count; index++) {

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "viewer/support/text.h"
 
@@ -18,17 +17,12 @@ char *column_names(enum column first, enum column end)
     return names;
 }
 
-char *parse_choice(int *choice, const char *kind, const char *choices, const char *text)
+char *parse_format(enum format *format, const char *text)
 {
-    *choice = 0;
-    for (const char *word = choices; *word; ++*choice) {
-        size_t length = strcspn(word, " ");
-        if (length == strlen(text) && strncasecmp(word, text, length) == 0)
-            return NULL;
-        word += length + (word[length] == ' ');
-    }
-    *choice = 0;
-    return xasprintf("unknown %s '%s'; choose from: %s", kind, text, choices);
+    int choice = 0;
+    char *error = parse_choice(&choice, "format", "text csv json", text);
+    *format = (enum format)choice;
+    return error;
 }
 
 char *parse_column(enum column *column, const char *kind, enum column first, enum column end,

@@ -8,9 +8,7 @@
 /* Separated by spaces, for the caller to free. */
 char *column_names(enum column first, enum column end);
 
-/* `choices` are separated by spaces; gives the position of `text` among them. */
-char *parse_choice(int *choice, const char *kind, const char *choices, const char *text);
-
+char *parse_format(enum format *format, const char *text);
 char *parse_column(enum column *column, const char *kind, enum column first, enum column end,
                    const char *text);
 

@@ -6,7 +6,9 @@
 #include <locale.h>
 #include <string.h>
 
+#include "runtime/spelling.h"
 #include "viewer/support/output_file.h"
+#include "viewer/support/progress.h"
 #include "viewer/support/text.h"
 
 /* Takes over `message`, which may quote a path or an argument. */
@@ -45,6 +47,17 @@ void print_version(void)
     printf("%s (eartrace) %s\n", program_invocation_short_name, EAR_VERSION);
 }
 
+char *command_mistake(const char *parent, const char *typed, const char *names)
+{
+    if (!typed)
+        return xasprintf("expected a command; try '%s --help'", parent);
+    const char *bare = typed + strspn(typed, "-");
+    struct ear_hint hint = ear_suggest(bare, names, "");
+    if (!*hint.text)
+        hint = ear_suggest(bare, "help version", "--");
+    return xasprintf("unknown command '%s'%s; try '%s --help'", typed, hint.text, parent);
+}
+
 int command_finish(char *error)
 {
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
@@ -59,12 +72,13 @@ int command_main(const struct command *command, int argc, char **argv)
 {
     /* Characters only: numbers keep their decimal point. */
     setlocale(LC_CTYPE, "");
+    progress_begin();
     if (command->run_family)
         return command_finish(command->run_family(argc, argv));
     struct options options;
     char *error = options_parse(&options, command->option_groups, argc, argv);
     if (!error && options.help) {
-        printf("Usage: %s\n%s\n%s", command->usage, command->summary,
+        printf("Usage: %s\n%s\n%s\nOptions:\n", command->usage, command->summary,
                command->run && !command->trace_count ? "TRACE is trace.ear if left out.\n" : "");
         options_print_help(command->option_groups, stdout);
     } else if (!error && options.version) {

@@ -31,6 +31,9 @@ int command_main(const struct command *command, int argc, char **argv);
 
 void print_version(void);
 
+/* The message for a word, or NULL, that is none of the commands in `names`. */
+char *command_mistake(const char *parent, const char *typed, const char *names);
+
 /* Prints and frees `error`, if there is one, and checks that the output was written. Returns the
    exit status. */
 int command_finish(char *error);

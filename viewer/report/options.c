@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/report/options.h"
 
-#include <getopt.h>
 #include <math.h>
 #include <string.h>
 
+#include "runtime/spelling.h"
 #include "viewer/report/arguments.h"
 #include "viewer/support/text.h"
+
+enum { HELP_COLUMN = 31, HELP_WIDTH = 80 };
 
 enum option_id {
     OPTION_BY,
@@ -33,9 +35,6 @@ enum option_id {
     OPTION_VERSION,
     OPTION_COUNT
 };
-
-/* getopt_long returns an option's id plus this, and filters follow the options. */
-#define FIRST_CODE 256
 
 static const struct {
     unsigned group; /* 0: every command takes it */
@@ -126,9 +125,7 @@ static char *take_option(struct options *options, enum option_id id, char *argum
     case OPTION_SORT:
         return parse_column(&options->sort, "column", 0, COLUMN_COUNT, argument);
     case OPTION_FORMAT:
-        error = parse_choice(&choice, "format", "text csv json", argument);
-        options->format = (enum format)choice;
-        return error;
+        return parse_format(&options->format, argument);
     case OPTION_NAME:
         options->name = argument;
         return NULL;
@@ -163,16 +160,29 @@ static void take_filter(struct filter *filter, enum filter_kind kind, const char
 static struct option long_option(const struct filter_definition *usage, int id)
 {
     return (struct option){usage->name, usage->argument ? required_argument : no_argument, NULL,
-                           FIRST_CODE + id};
+                           FIRST_OPTION_CODE + id};
 }
 
-char *option_mistake(int code, char **argv)
+char *option_mistake(int code, int argc, char **argv, const struct option *known)
 {
+    const char *typed = argv[optind - 1];
     if (code == ':')
-        return xasprintf("%s needs a value", argv[optind - 1]);
-    if (optopt > 0 && optopt < FIRST_CODE)
-        return xasprintf("unknown option '-%c'; try --help", optopt);
-    return xasprintf("unknown option '%s'; try --help", argv[optind - 1]);
+        return xasprintf("%s needs a value", typed);
+    if (optopt >= FIRST_OPTION_CODE)
+        return xasprintf("%.*s takes no value", (int)strcspn(typed, "="), typed);
+    /* Amid a word of several letters, getopt has not moved past it. */
+    if (optopt && optind < argc && argv[optind][0] == '-' && argv[optind][1] != '-' &&
+        strchr(argv[optind], optopt) && !(typed[0] == '-' && typed[strlen(typed) - 1] == optopt))
+        typed = argv[optind];
+
+    char *names = xstrdup(""), *name = xstrndup(typed, strcspn(typed, "="));
+    for (; known->name; known++)
+        names = reconcat(names, names, " ", known->name, NULL);
+    char *message = xasprintf("unknown option '%s'%s; try --help", name,
+                              ear_suggest(name + strspn(name, "-"), names, "--").text);
+    free(names);
+    free(name);
+    return message;
 }
 
 static char *take_options(struct options *options, unsigned groups, int argc, char **argv)
@@ -188,13 +198,13 @@ static char *take_options(struct options *options, unsigned groups, int argc, ch
     char *error = NULL;
     const char *letters = groups & OPTIONS_OUTPUT ? ":ho:" : ":h";
     for (int code = 0; !error && (code = getopt_long(argc, argv, letters, known, NULL)) != -1;) {
-        int id = code == 'h' ? OPTION_HELP : code == 'o' ? OPTION_OUTPUT : code - FIRST_CODE;
+        int id = code == 'h' ? OPTION_HELP : code == 'o' ? OPTION_OUTPUT : code - FIRST_OPTION_CODE;
         if (id >= OPTION_COUNT)
             take_filter(&options->filter, (enum filter_kind)(id - OPTION_COUNT), optarg);
         else if (id >= 0)
             error = take_option(options, (enum option_id)id, optarg);
         else
-            error = option_mistake(code, argv);
+            error = option_mistake(code, argc, argv, known);
     }
     return error;
 }
@@ -254,19 +264,30 @@ bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed)
 void option_print_usage(const struct filter_definition *usage, FILE *out)
 {
     int width = fprintf(out, "  --%s %s", usage->name, usage->argument ? usage->argument : "");
-    fprintf(out, "%*s%s\n", 31 - width, "", usage->help);
+    fprintf(out, "%*s%s\n", MAX(HELP_COLUMN - width, 2), "", usage->help);
+}
+
+static void print_names(const char *heading, enum column first, enum column end, FILE *out)
+{
+    fprintf(out, "\n%s:", heading);
+    int width = HELP_WIDTH;
+    for (enum column column = first; column < end; column++) {
+        const char *name = column_definitions[column].name;
+        if (width + 1 + (int)strlen(name) >= HELP_WIDTH)
+            width = fprintf(out, "\n ") - 1;
+        width += fprintf(out, " %s", name);
+    }
+    fputc('\n', out);
 }
 
 void options_print_help(unsigned groups, FILE *out)
 {
-    fputs("\nOptions:\n", out);
     for (enum option_id id = 0; id < OPTION_COUNT; id++)
         if (is_taken(id, groups))
             option_print_usage(&definitions[id].usage, out);
     if (groups & (OPTIONS_QUERY | OPTIONS_DIFF)) {
-        char *keys = column_names(0, KEY_COUNT);
-        fprintf(out, "\nKeys:\n  %s\n", keys);
-        free(keys);
+        print_names("Keys", 0, KEY_COUNT, out);
+        print_names("Measures", FIRST_MEASURE, COLUMN_COUNT, out);
     }
     if (!(groups & (OPTIONS_QUERY | OPTIONS_FILTERS)))
         return;

@@ -3,6 +3,7 @@
 #ifndef EARVIEW_REPORT_OPTIONS_H
 #define EARVIEW_REPORT_OPTIONS_H
 
+#include <getopt.h>
 #include <stdio.h>
 
 #include "viewer/profile/profile.h"
@@ -80,7 +81,10 @@ bool cutoff_lists(struct cutoff cutoff, size_t row, double share, double listed)
 void options_print_help(unsigned groups, FILE *out);
 void option_print_usage(const struct filter_definition *usage, FILE *out);
 
+/* What getopt_long returns for a long option starts here, past all letters. */
+#define FIRST_OPTION_CODE 256
+
 /* The message for what getopt_long has just refused. */
-char *option_mistake(int code, char **argv);
+char *option_mistake(int code, int argc, char **argv, const struct option *known);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "viewer/query/readable.h"
 #include "viewer/report/records.h"
@@ -82,8 +83,9 @@ static uint64_t page_width(FILE *out)
         return width;
     struct winsize window = {0};
     struct stat status;
-    bool is_piped = fstat(fileno(out), &status) == 0 && S_ISFIFO(status.st_mode);
-    ioctl(fileno(is_piped ? stderr : out), TIOCGWINSZ, &window);
+    int descriptor = out == stdout ? STDOUT_FILENO : fileno(out);
+    bool is_piped = fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode);
+    ioctl(is_piped ? STDERR_FILENO : descriptor, TIOCGWINSZ, &window);
     return window.ws_col ? window.ws_col : USUAL_WIDTH;
 }
 

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/report/subcommand.h"
 
-#include <getopt.h>
-#include <math.h>
 #include <string.h>
 
 #include "viewer/report/arguments.h"
+#include "viewer/report/command.h"
 #include "viewer/support/text.h"
 
-enum { FIRST_CODE = 256, FORMAT_CODE = FIRST_CODE + MOST_OPTIONS };
+/* These follow the family's own. */
+enum { COMMON_FORMAT = MOST_OPTIONS, COMMON_HELP, COMMON_VERSION, OPTION_LIMIT };
 
 static void print_family_help(const struct family *family, const char *name)
 {
-    printf("Usage: earview %s COMMAND ...\n\nCommands:\n", name);
+    printf("Usage: earview %s COMMAND [OPTIONS] ...\n\nCommands:\n", name);
     for (size_t index = 0; index < family->subcommand_count; index++)
         printf("  %-8s %s\n", family->subcommands[index].name, family->subcommands[index].summary);
     printf("\n'earview %s COMMAND --help' lists a command's options.\n", name);
@@ -26,63 +26,77 @@ static void print_help(const struct family *family, const char *name,
     for (size_t index = 0; index < family->option_count; index++)
         if (command->options >> index & 1)
             option_print_usage(&family->options[index], stdout);
-    option_print_usage(&(struct filter_definition){"format", "FORMAT", "text, csv or json"},
-                       stdout);
+    options_print_help(0, stdout);
 }
 
-static char *parse(struct arguments *arguments, bool *wants_help, const struct family *family,
+/* `request` becomes COMMON_HELP or COMMON_VERSION if one is given. */
+static char *parse(struct arguments *arguments, int *request, const struct family *family,
                    const struct subcommand *command, int argc, char **argv)
 {
-    struct option known[MOST_OPTIONS + 3] = {{"help", no_argument, NULL, 'h'},
-                                             {"format", required_argument, NULL, FORMAT_CODE}};
-    for (size_t index = 0, count = 2; index < family->option_count; index++)
+    struct option known[OPTION_LIMIT + 1] = {
+        {"format", required_argument, NULL, FIRST_OPTION_CODE + COMMON_FORMAT},
+        {"help", no_argument, NULL, FIRST_OPTION_CODE + COMMON_HELP},
+        {"version", no_argument, NULL, FIRST_OPTION_CODE + COMMON_VERSION}};
+    for (size_t index = 0, count = OPTION_LIMIT - MOST_OPTIONS; index < family->option_count;
+         index++)
         if (command->options >> index & 1)
             known[count++] = (struct option){family->options[index].name, required_argument, NULL,
-                                             FIRST_CODE + (int)index};
+                                             FIRST_OPTION_CODE + (int)index};
     char *error = NULL;
-    int format = FORMAT_TEXT;
     for (int code = 0; !error && (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
-        if (code == 'h')
-            *wants_help = true;
-        else if (code == FORMAT_CODE)
-            error = parse_choice(&format, "format", "text csv json", optarg);
-        else if (code >= FIRST_CODE)
-            LIST_ADD(arguments->values[code - FIRST_CODE], xstrdup(optarg));
+        int id = code == 'h' ? COMMON_HELP : code - FIRST_OPTION_CODE;
+        if (id > COMMON_FORMAT)
+            *request = id;
+        else if (id == COMMON_FORMAT)
+            error = parse_format(&arguments->format, optarg);
+        else if (id >= 0)
+            LIST_ADD(arguments->values[id], xstrdup(optarg));
         else
-            error = option_mistake(code, argv);
+            error = option_mistake(code, argc, argv, known);
     }
-    arguments->format = (enum format)format;
     arguments->operands = argv + optind;
     arguments->operand_count = (size_t)(argc - optind);
     return error;
 }
 
-char *family_run(const struct family *family, int argc, char **argv)
+static char *run_subcommand(const struct family *family, const struct subcommand *command, int argc,
+                            char **argv)
 {
-    const char *name = argc > 1 ? argv[1] : "";
-    if (text_equal(name, "--help") || text_equal(name, "-h")) {
-        print_family_help(family, argv[0]);
-        return NULL;
-    }
-    const struct subcommand *command = family->subcommands;
-    while (!text_equal(command->name, name))
-        if (++command == family->subcommands + family->subcommand_count)
-            return xasprintf("%s%s%s; try 'earview %s --help'",
-                             *name ? "unknown command '" : "expected a command", name,
-                             *name ? "'" : "", argv[0]);
-
     struct arguments arguments = {0};
-    bool wants_help = false;
-    char *error = parse(&arguments, &wants_help, family, command, argc - 1, argv + 1);
-    if (!error && wants_help)
+    int request = 0;
+    char *error = parse(&arguments, &request, family, command, argc - 1, argv + 1);
+    if (!error && request == COMMON_HELP)
         print_help(family, argv[0], command);
+    else if (!error && request == COMMON_VERSION)
+        print_version();
     else if (!error && (arguments.operand_count < command->fewest_operands ||
                         arguments.operand_count > command->most_operands))
-        error = xasprintf("usage: earview %s %s %s", argv[0], name, command->operands);
+        error = xasprintf("usage: earview %s %s %s", argv[0], command->name, command->operands);
     else if (!error)
         error = command->run(&arguments);
     for (size_t index = 0; index < MOST_OPTIONS; index++)
         text_list_free(&arguments.values[index]);
+    return error;
+}
+
+char *family_run(const struct family *family, int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : NULL;
+    for (size_t index = 0; index < family->subcommand_count; index++)
+        if (text_equal(name, family->subcommands[index].name))
+            return run_subcommand(family, &family->subcommands[index], argc, argv);
+
+    char *names = xstrdup(""), *parent = concat("earview ", argv[0], NULL), *error = NULL;
+    for (size_t index = 0; index < family->subcommand_count; index++)
+        names = reconcat(names, names, " ", family->subcommands[index].name, NULL);
+    if (text_equal(name, "--help") || text_equal(name, "-h"))
+        print_family_help(family, argv[0]);
+    else if (text_equal(name, "--version"))
+        print_version();
+    else
+        error = command_mistake(parent, name, names);
+    free(names);
+    free(parent);
     return error;
 }
 
@@ -115,16 +129,4 @@ char *split_assignment(char *text)
         return NULL;
     *sign = '\0';
     return sign + 1;
-}
-
-json_t *json_number(double number)
-{
-    return isfinite(number) ? json_real(number) : json_null();
-}
-
-void json_print(json_t *document)
-{
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(8));
-    putchar('\n');
-    json_decref(document);
 }

@@ -3,8 +3,6 @@
 #ifndef EARVIEW_REPORT_SUBCOMMAND_H
 #define EARVIEW_REPORT_SUBCOMMAND_H
 
-#include <jansson.h>
-
 #include "viewer/data/dataset.h"
 #include "viewer/report/options.h"
 
@@ -44,11 +42,5 @@ text_list argument_list(const struct arguments *arguments, size_t option);
 
 /* Cuts NAME=VALUE in two, and returns the value; NULL if it is not of that form. */
 char *split_assignment(char *text);
-
-/* Null for NAN. */
-json_t *json_number(double number);
-
-/* Takes over `document`. */
-void json_print(json_t *document);
 
 #endif

@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <wchar.h>
 
+#include "runtime/spelling.h"
 #include "viewer/support/containers.h"
 
 #define NOT_UTF8 L'\x7f'
@@ -149,4 +150,18 @@ bool parse_time(const char *text, uint64_t *ns)
         }
     }
     return false;
+}
+
+char *parse_choice(int *choice, const char *kind, const char *choices, const char *text)
+{
+    *choice = 0;
+    for (const char *word = choices; *word; ++*choice) {
+        size_t length = strcspn(word, " ");
+        if (length == strlen(text) && strncasecmp(word, text, length) == 0)
+            return NULL;
+        word += length + (word[length] == ' ');
+    }
+    *choice = 0;
+    return xasprintf("unknown %s '%s'%s; choose from: %s", kind, text,
+                     ear_suggest(text, choices, "").text, choices);
 }

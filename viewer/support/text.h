@@ -31,4 +31,8 @@ bool parse_hex(const char *text, uint64_t *number);    /* 0x is optional */
 bool parse_size(const char *text, uint64_t *bytes);    /* 64, 4K, 2MiB */
 bool parse_time(const char *text, uint64_t *ns);       /* 1.5 (seconds), 20ms, 5us, 100ns */
 
+/* Gives the position of `text` among `choices`, which spaces separate. Returns NULL, or a message
+   that the caller frees. The shell's completion reads the choices from it. */
+char *parse_choice(int *choice, const char *kind, const char *choices, const char *text);
+
 #endif

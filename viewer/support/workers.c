@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/support/workers.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 
@@ -32,20 +31,25 @@ static void *start(void *argument)
     return NULL;
 }
 
+bool start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    bool has_started = pthread_create(thread, NULL, run, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return has_started;
+}
+
 void workers_run(size_t count, void (*work)(void *context, size_t number), void *context)
 {
     struct worker workers[MAX_WORKERS];
     size_t started = 1;
-    /* Signals stay with the calling thread, which may own the terminal. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     for (; started < count; started++) {
         workers[started] = (struct worker){.work = work, .context = context, .number = started};
-        if (pthread_create(&workers[started].thread, NULL, start, &workers[started]) != 0)
+        if (!start_thread(&workers[started].thread, start, &workers[started]))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     work(context, 0);
     while (--started > 0)
         pthread_join(workers[started].thread, NULL);

@@ -3,10 +3,15 @@
 #ifndef EARVIEW_SUPPORT_WORKERS_H
 #define EARVIEW_SUPPORT_WORKERS_H
 
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Each worker has buffers of its own, and a login node's cores are not all ours. */
 #define MAX_WORKERS 8
+
+/* The new thread takes no signals: they stay with the caller, which may own the terminal. */
+bool start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /* How many workers are worth starting for that many tasks; at least 1. */
 size_t workers_for(size_t tasks);

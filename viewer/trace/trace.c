@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "viewer/support/progress.h"
 #include "viewer/support/text.h"
 #include "viewer/trace/definitions.h"
 #include "viewer/trace/union.h"
@@ -116,10 +117,12 @@ char *trace_open_all(struct trace *trace, const char *const *paths, size_t count
     struct catalog_union joined = {.catalog = &trace->catalog};
     char *error = NULL;
     for (size_t index = 0; index < count && !error; index++) {
+        progress_tell("opening traces", (double)index / (double)count);
         char *cause = add_file(trace, paths[index], count > 1 ? &joined : NULL);
         if (cause)
             error = reconcat(cause, paths[index], ": ", cause, NULL);
     }
+    progress_tell(PROGRESS_WORKING, PROGRESS_UNKNOWN);
     union_free(&joined);
     if (error) {
         trace_close(trace);

@@ -8,6 +8,7 @@
 #include <wchar.h>
 
 #include "viewer/support/containers.h"
+#include "viewer/support/progress.h"
 #include "viewer/support/text.h"
 
 #define ESCAPE_DELAY_MS 25
@@ -43,6 +44,7 @@ bool terminal_start(bool color, bool unicode)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return false;
+    progress_end();
     screen = newterm(NULL, stdout, stdin);
     if (!screen)
         return false;

@@ -6,6 +6,7 @@
 #include "measure.h"
 #include "outputs.h"
 #include "partition.h"
+#include "viewer/support/progress.h"
 #include "write.h"
 
 /* Indices are 32 bits. Memory goes by rows and columns too, which cost a file nothing to claim. */
@@ -78,18 +79,23 @@ static void print_summary(const struct pattern *by_row, const struct pattern *by
 int main(int argc, char **argv)
 {
     struct options options = parse_options(argc, argv);
+    if (!options.quiet)
+        progress_begin();
     FILE *files[PRODUCTS];
     outputs_open(&options, files);
     struct market_matrix matrix;
+    progress_tell("reading", PROGRESS_UNKNOWN);
     if (!market_read(&matrix, options.input))
         return EXIT_ERROR;
     check_size(&matrix, options.input);
 
+    progress_tell("ordering", PROGRESS_UNKNOWN);
     struct pattern by_column = pattern_by_column(&matrix);
     struct pattern by_row = pattern_transpose(&by_column);
     int32_t windows = 0;
     struct ordering ordering = find_ordering(&options, &matrix, &by_row, &by_column, &windows);
 
+    progress_tell("writing", PROGRESS_UNKNOWN);
     write_matrix(files[PRODUCT_MATRIX], &matrix, &ordering);
     if (files[PRODUCT_ROW_ORDER])
         write_order(files[PRODUCT_ROW_ORDER], ordering.rows, matrix.rows);

@@ -2,9 +2,11 @@
 #include "options.h"
 
 #include <argp.h>
+#include <err.h>
 #include <math.h>
 #include <string.h>
 
+#include "runtime/spelling.h"
 #include "viewer/support/text.h"
 
 enum { DEFAULT_THREADS = 16, MOST_THREADS = 65536 };
@@ -17,7 +19,7 @@ enum {
     KEY_NO_SEARCH
 };
 
-const char *argp_program_version = "ear-reorder " EAR_VERSION;
+const char *argp_program_version = "ear-reorder (eartrace) " EAR_VERSION;
 
 static const struct argp_option OPTIONS[] = {
     {"output", 'o', "OUT.mtx", 0, "Where to write the matrix; - is standard output", 1},
@@ -55,15 +57,14 @@ static int32_t parse_count(struct argp_state *state, const char *what, const cha
     return (int32_t)count;
 }
 
-/* `names` ends with NULL. */
-static int parse_name(struct argp_state *state, const char *what, const char *text,
-                      const char *const *names)
+static int parse_name(struct argp_state *state, const char *kind, const char *choices,
+                      const char *text)
 {
-    for (int i = 0; names[i]; i++)
-        if (strcmp(text, names[i]) == 0)
-            return i;
-    argp_error(state, "%s, not '%s'", what, text);
-    return 0;
+    int choice = 0;
+    char *error = parse_choice(&choice, kind, choices, text);
+    if (error)
+        argp_error(state, "%s", error);
+    return choice;
 }
 
 static error_t parse_window_option(int key, const char *text, struct argp_state *state)
@@ -130,18 +131,14 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         options->outputs[PRODUCT_COLUMN_ORDER] = text;
         return 0;
     case 'm':
-        options->method =
-            (enum method)parse_name(state, "--method takes partition or windows", text,
-                                    (const char *[]){"partition", "windows", NULL});
+        options->method = (enum method)parse_name(state, "method", "partition windows", text);
         parser->partition_given = options->method == METHOD_PARTITION;
         return 0;
     case 't':
         options->threads = parse_count(state, "--threads takes", text, MOST_THREADS);
         return 0;
     case KEY_COLUMNS:
-        options->columns =
-            (enum column_rule)parse_name(state, "--columns takes own, same or keep", text,
-                                         (const char *[]){"own", "same", "keep", NULL});
+        options->columns = (enum column_rule)parse_name(state, "rule", "own same keep", text);
         options->columns_given = true;
         return 0;
     case 'q':
@@ -160,6 +157,23 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     }
 }
 
+/* argp would refuse it too, but with no guess at what was meant. */
+static void refuse_misspelt(const char *word)
+{
+    char *name = xstrndup(word, strcspn(word, "=")), *names = xstrdup(" help usage version");
+    for (size_t i = 0; i < ARRAY_SIZE(OPTIONS); i++)
+        names = reconcat(names, names, " ", OPTIONS[i].name, NULL);
+    char *start = concat(" ", name + 2, NULL);
+    if (!strstr(names, start)) {
+        text_sanitize(name, false);
+        errx(EXIT_ERROR, "unknown option '%s'%s; try --help", name,
+             ear_suggest(name + 2, names, "--").text);
+    }
+    free(start);
+    free(names);
+    free(name);
+}
+
 struct options parse_options(int argc, char **argv)
 {
     static const struct argp ARGP = {
@@ -171,6 +185,9 @@ struct options parse_options(int argc, char **argv)
     struct parser parser = {
         .options = {.threads = DEFAULT_THREADS,
                     .windows = {.threshold = -1, .size = INT32_MAX, .local_search = true}}};
+    for (int i = 1; i < argc && !text_equal(argv[i], "--"); i++)
+        if (strncmp(argv[i], "--", 2) == 0)
+            refuse_misspelt(argv[i]);
     argp_err_exit_status = EXIT_ERROR;
     argp_parse(&ARGP, argc, argv, 0, NULL, &parser);
     return parser.options;
