@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "runtime/message.h"
+#include "runtime/objects/elf_image.h"
 #include "runtime/text_file.h"
 
 /* From Linux 5.9, and so not in every C library's headers. */
@@ -20,6 +21,9 @@
 
 /* Out of the way of the numbers that the program expects to get. */
 #define HIGH_DESCRIPTOR 200
+
+/* What a thread has by default where stacks are unlimited. */
+#define OWN_STACK_SIZE ((size_t)2 << 20)
 
 static pthread_t clerk;
 static sem_t asked, answered;
@@ -31,13 +35,37 @@ static struct {
     int error;
 } request;
 
+static int add_thread_locals(struct dl_phdr_info *module, size_t size, void *total)
+{
+    (void)size;
+    const Elf64_Phdr *segment = ear_find_segment(module, PT_TLS);
+    *(size_t *)total += segment ? segment->p_memsz + segment->p_align : 0;
+    return 0;
+}
+
+/* Thread-local variables come out of a thread's stack, and threadprivate arrays can fill it. A
+   forked child has its parent's answer, and so does not need the loader's lock. */
+static size_t stack_size(void)
+{
+    static size_t total;
+    if (!total) {
+        total = OWN_STACK_SIZE;
+        dl_iterate_phdr(add_thread_locals, &total);
+    }
+    return total;
+}
+
 bool ear_start_own_thread(pthread_t *thread, void *(*run)(void *))
 {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_size());
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int error = pthread_create(thread, NULL, run, NULL);
+    int error = pthread_create(thread, &attributes, run, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     if (error)
         ear_say_of_own_trace("not tracing: cannot start a thread: %s", strerror(error));
     return !error;
@@ -57,7 +85,7 @@ static bool take_empty_table(void)
     if (unshare(CLONE_FILES) != 0)
         return false;
     long size = sysconf(_SC_OPEN_MAX);
-    ear_read_lines("/proc/thread-self/status", take_table_size, &size);
+    ear_read_lines("/proc/self/status", take_table_size, &size);
     while (size-- > 0)
         syscall(SYS_close, size);
     return true;
