@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/trace/samples.h"
 
-#include <string.h>
-
 /* X(column, member of ear_sample, coding) */
 #define REQUIRED_COLUMNS(X)                                                                        \
     X(SITE, site, PLAIN)                                                                           \
@@ -16,14 +14,14 @@
     X(WEIGHT, weight, DELTA)                                                                       \
     X(SIZE, size, SITE_DELTA)                                                                      \
     X(FLAGS, flags, SITE_DELTA)
-#define SAMPLE_COLUMNS(X)                                                                          \
-    REQUIRED_COLUMNS(X)                                                                            \
+#define OPTIONAL_COLUMNS(X)                                                                        \
     X(LATENCY, latency, PLAIN)                                                                     \
     X(NEW_LINES, new_lines, PLAIN)                                                                 \
     X(LEVEL, level, PLAIN)                                                                         \
     X(SNOOP, snoop, PLAIN)                                                                         \
     X(TLB, tlb, PLAIN)                                                                             \
     X(NODE, node, PLAIN)
+#define SAMPLE_COLUMNS(X) REQUIRED_COLUMNS(X) OPTIONAL_COLUMNS(X)
 
 #define SUM_COLUMNS(X)                                                                             \
     X(SITE, site, PLAIN)                                                                           \
@@ -61,7 +59,9 @@ struct sample_table {
 struct sum_table {
     uint32_t rows;
     SUM_COLUMNS(DECLARE_COLUMN)
-    uint16_t index[1u << SUM_INDEX_BITS]; /* row + 1, by the hash of its key */
+    /* Rows by the hash of their keys. An entry counts only if its row leads back to it, so the
+       index is never cleared, and most of its pages are never touched. */
+    uint16_t index[1u << SUM_INDEX_BITS], slot_of_row[EAR_MAX_ROWS];
 };
 
 struct ear_sample_batch {
@@ -78,7 +78,6 @@ size_t ear_sample_batch_size(void)
 static void empty(struct ear_sample_batch *batch)
 {
     batch->samples.rows = batch->sums.rows = 0;
-    memset(batch->sums.index, 0, sizeof batch->sums.index);
 }
 
 struct ear_sample_batch *ear_sample_batch_init(void *memory, uint64_t optional_columns)
@@ -106,8 +105,8 @@ static uint32_t sum_row(struct sum_table *sums, const struct ear_sample *sample)
     hash = (hash ^ ((uint64_t)sample->thread << 32 | sample->region)) * golden;
 
     uint16_t slot = (uint16_t)(hash >> (64 - SUM_INDEX_BITS));
-    for (; sums->index[slot]; slot++) {
-        uint32_t row = sums->index[slot] - 1u;
+    for (uint32_t row; (row = sums->index[slot]) < sums->rows && sums->slot_of_row[row] == slot;
+         slot++) {
         if (sums->site[row] == sample->site && sums->object[row] == sample->object &&
             sums->thread[row] == sample->thread && sums->region[row] == sample->region &&
             sums->flags[row] == store)
@@ -115,7 +114,8 @@ static uint32_t sum_row(struct sum_table *sums, const struct ear_sample *sample)
     }
 
     uint32_t row = sums->rows++;
-    sums->index[slot] = (uint16_t)(row + 1);
+    sums->index[slot] = (uint16_t)row;
+    sums->slot_of_row[row] = slot;
 #define CLEAR_CELL(column, member, coding) sums->member[row] = 0;
     SUM_COLUMNS(CLEAR_CELL)
 #define MARK_UNKNOWN(column, member, source, source_member, least) sums->member[row] = -1;
@@ -161,9 +161,18 @@ bool ear_sample_batch_add(struct ear_sample_batch *batch, const struct ear_sampl
 {
     uint32_t row = batch->samples.rows++;
 #define STORE_CELL(column, member, coding) batch->samples.member[row] = (int64_t)sample->member;
-    SAMPLE_COLUMNS(STORE_CELL)
+#define STORE_IF_WANTED(column, member, coding)                                                    \
+    if (batch->sample_columns & EAR_COLUMN_BIT(EAR_COLUMN_##column))                               \
+    STORE_CELL(column, member, coding)
+    REQUIRED_COLUMNS(STORE_CELL)
+    OPTIONAL_COLUMNS(STORE_IF_WANTED)
     add_to_sums(&batch->sums, sample);
     return batch->samples.rows == EAR_MAX_ROWS;
+}
+
+uint32_t ear_sample_batch_rows(const struct ear_sample_batch *batch)
+{
+    return batch->samples.rows;
 }
 
 /* Encodes those of `view`'s columns that are in the set `wanted`. */

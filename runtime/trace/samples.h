@@ -21,12 +21,15 @@ struct ear_sample_batch;
 
 size_t ear_sample_batch_size(void);
 
-/* `memory` holds ear_sample_batch_size() bytes and stays the caller's. `optional_columns` names
-   those of LATENCY, NEW_LINES, LEVEL, SNOOP, TLB and NODE that are stored. */
+/* `memory` holds ear_sample_batch_size() bytes, which began zeroed, and stays the caller's.
+   `optional_columns` names those of LATENCY, NEW_LINES, LEVEL, SNOOP, TLB and NODE that are stored.
+ */
 struct ear_sample_batch *ear_sample_batch_init(void *memory, uint64_t optional_columns);
 
 /* Returns true when the batch is full, and must be encoded before the next sample. */
 bool ear_sample_batch_add(struct ear_sample_batch *batch, const struct ear_sample *sample);
+
+uint32_t ear_sample_batch_rows(const struct ear_sample_batch *batch);
 
 /* Empties the batch, even if encoding fails. An empty batch writes nothing. */
 bool ear_sample_batch_encode(struct ear_sample_batch *batch, struct ear_encoder *encoder);

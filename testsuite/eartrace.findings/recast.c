@@ -98,7 +98,8 @@ int main(int argc, char **argv)
         return EXIT_FAILURE;
     }
     bool is_single = strcmp(argv[1], "single") == 0;
-    void *encoder_memory = xmalloc(ear_encoder_size()), *memory = xmalloc(ear_sample_batch_size());
+    void *encoder_memory = xmalloc(ear_encoder_size()),
+         *memory = xcalloc(1, ear_sample_batch_size());
     struct ear_encoder *encoder = ear_encoder_init(encoder_memory, write_bytes, NULL);
     struct ear_sample_batch *batch = ear_sample_batch_init(
         memory, COLUMN(LATENCY) | (is_single ? trace.sample_columns & (COLUMN(LEVEL) | COLUMN(TLB))

@@ -65,7 +65,7 @@ static struct ear_sample sample_of(const struct row *row)
 
 void write_script(struct ear_encoder *encoder, FILE *in)
 {
-    void *memory = xmalloc(ear_sample_batch_size());
+    void *memory = xcalloc(1, ear_sample_batch_size());
     struct ear_sample_batch *batch = NULL;
     char *line = NULL;
     size_t capacity = 0;

@@ -133,7 +133,7 @@ static struct ear_sample sample_of(const struct loop *loop, uint64_t step, uint6
 static struct ear_sample_batch *new_batch(bool timed)
 {
     uint64_t columns = EAR_COLUMN_BIT(EAR_COLUMN_LATENCY) | EAR_COLUMN_BIT(EAR_COLUMN_NEW_LINES);
-    return ear_sample_batch_init(xmalloc(ear_sample_batch_size()), timed ? columns : 0);
+    return ear_sample_batch_init(xcalloc(1, ear_sample_batch_size()), timed ? columns : 0);
 }
 
 /* A chunk for each loop, and a microsecond for each sample. */

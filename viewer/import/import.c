@@ -208,7 +208,7 @@ char *import_perf_data(const void *bytes, size_t size, ear_chunk_sink *sink, voi
     struct import import = {0};
     char *error = perf_file_read(&import.file, (struct span){bytes, size});
     if (!error) {
-        void *encoder = xmalloc(ear_encoder_size()), *batch = xmalloc(ear_sample_batch_size());
+        void *encoder = xmalloc(ear_encoder_size()), *batch = xcalloc(1, ear_sample_batch_size());
         import.timeline = timeline_of(&import.file);
         import.rows.encoder = ear_encoder_init(encoder, sink, context);
         import.batch = ear_sample_batch_init(batch, optional_columns(&import));
