@@ -1,7 +1,7 @@
 # Hooks run between two instructions of the program, and save only its general registers. So the
 # code that they reach uses no others, and calls no library but through ear_call_library.
 HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
-    definitions.c objects/block_map.c objects/objects.c objects/modules.c objects/locals.c \
+    definitions.c signals.c objects/block_map.c objects/objects.c objects/modules.c objects/locals.c \
     objects/named_blocks.c objects/owners.c counters/meters.c counters/reading.c \
     probe/engine.c probe/glimpse.c probe/schedule.c probe/timer.c pmu/engine.c exact/hooks.c)
 RUNTIME_SOURCES := $(call for_machine,$(wildcard runtime/*.c runtime/*/*.[cS]))
@@ -25,7 +25,7 @@ $(EXACT_LOOPS): runtime/exact/run.c
 	$(COMPILE_C)
 endif
 
-$(BUILD)/obj/%.o: %.S
+$(BUILD)/obj/%.o: %.S runtime/preludes.h
 	@mkdir -p $(@D)
 	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@
 

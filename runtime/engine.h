@@ -83,6 +83,8 @@ struct ear_engine {
     /* On the recorder's thread: queues what there is room for. Returns the milliseconds until it is
        to be called again. Once tracing has stopped, it is called for as long as that is 0. */
     unsigned (*collect)(void);
+    /* On the recorder's thread: accounts for what the threads have held back. */
+    void (*before_flush)(void);
     /* These two run on the recorder's thread. The first is called once tracing has stopped, while
        the program's threads may still run. The second is called at each flush and after that. */
     void (*finish)(void);

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/random.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "runtime/clerk.h"
@@ -16,7 +17,6 @@
 #include "runtime/trace/checksum.h"
 #include "runtime/trace/format.h"
 
-#define OWN_FILES "/proc/thread-self/fd"
 /* A live trace grows every second, but another host's cache can hold that back. */
 #define LONGEST_SILENCE_SECONDS 300
 
@@ -43,16 +43,28 @@ void ear_make_run_id(uint8_t run_id[16])
     memcpy(run_id, &(struct run_id){random_number(), this_host(), (uint32_t)getpid()}, 16);
 }
 
+struct own_name {
+    char text[64];
+};
+
+/* The clerk has descriptors of its own, and /proc/thread-self takes Linux 3.17. */
+static struct own_name own_name_of(int descriptor)
+{
+    struct own_name name;
+    snprintf(name.text, sizeof name.text, "/proc/self/task/%ld/fd/%d", syscall(SYS_gettid),
+             descriptor);
+    return name;
+}
+
 void ear_follow_link(int folder, char name[PATH_MAX])
 {
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISLNK(status.st_mode) ||
         fstatat(folder, name, &status, 0) != 0 || !S_ISREG(status.st_mode))
         return;
-    char own_name[sizeof OWN_FILES + 16], target[PATH_MAX] = "";
+    char target[PATH_MAX] = "";
     int file = ear_clerk_open(folder, name, O_PATH);
-    snprintf(own_name, sizeof own_name, OWN_FILES "/%d", file);
-    if (readlink(own_name, target, sizeof target - 1) > 0)
+    if (readlink(own_name_of(file).text, target, sizeof target - 1) > 0)
         memcpy(name, target, sizeof target);
     close(file);
 }
@@ -76,8 +88,12 @@ bool ear_file_draft(struct ear_file *file, int folder, const char *name)
 {
     char place[PATH_MAX + 2];
     snprintf(place, sizeof place, "%.*s.", (int)(basename(name) - name), name);
-    int opened = access(OWN_FILES, F_OK) ? -1 : ear_clerk_open(folder, place, O_RDWR | O_TMPFILE);
+    int opened = ear_clerk_open(folder, place, O_RDWR | O_TMPFILE);
     file->temporary[0] = '\0';
+    if (opened >= 0 && access(own_name_of(opened).text, F_OK) != 0) {
+        close(opened);
+        opened = -1;
+    }
     if (opened < 0) {
         choose_temporary(file, name);
         opened = ear_clerk_open(folder, file->temporary, O_RDWR | O_CREAT | O_EXCL);
@@ -162,9 +178,8 @@ static bool exists(int folder, const char *name)
 
 static bool link_unnamed(const struct ear_file *draft, const char *name)
 {
-    char path[sizeof OWN_FILES + 16];
-    snprintf(path, sizeof path, OWN_FILES "/%d", draft->descriptor);
-    return linkat(AT_FDCWD, path, draft->folder, name, AT_SYMLINK_FOLLOW) == 0;
+    return linkat(AT_FDCWD, own_name_of(draft->descriptor).text, draft->folder, name,
+                  AT_SYMLINK_FOLLOW) == 0;
 }
 
 /* EEXIST if the name is taken. Of all ways to find that out, a link is sure on most disks. */

@@ -18,7 +18,7 @@
 #define MAX_RANK 99999999
 #define MAX_RANGES 1024
 
-struct ear_job ear_job = {.is_chosen = true, .chosen_ranks = 1};
+struct ear_job ear_job = {.is_chosen = true, .chosen_ranks = 1, .speaks_for_node = true};
 
 /* Reads digits and moves past them. Returns -1 if they are no rank. */
 static long take_rank(const char **text)
@@ -41,11 +41,12 @@ static long number_in(const char *variable)
 void ear_read_job(void)
 {
     static const struct {
-        const char *rank, *ranks, *condition;
-    } launchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", NULL},
-                     {"PMI_RANK", "PMI_SIZE", NULL},
-                     {"PMIX_RANK", "SLURM_NTASKS", NULL},
-                     {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_STEP_ID"}};
+        const char *rank, *ranks, *rank_on_node, *condition;
+    } launchers[] = {
+        {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK", NULL},
+        {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID", NULL},
+        {"PMIX_RANK", "SLURM_NTASKS", "SLURM_LOCALID", NULL},
+        {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID", "SLURM_STEP_ID"}};
     for (size_t index = 0; !ear_job.is_rank && index < sizeof launchers / sizeof *launchers;
          index++) {
         long rank = number_in(launchers[index].rank), ranks = number_in(launchers[index].ranks);
@@ -55,6 +56,7 @@ void ear_read_job(void)
         ear_job.rank = (unsigned)rank;
         ear_job.ranks = ranks > rank ? (unsigned)ranks : 0;
         ear_job.chosen_ranks = ear_job.ranks ? ear_job.ranks : 1;
+        ear_job.speaks_for_node = number_in(launchers[index].rank_on_node) <= 0;
     }
     ear_set_silent(ear_job.ranks && ear_job.rank > 0);
 }
@@ -106,6 +108,7 @@ bool ear_choose_ranks(const char *list)
         return false;
     ear_job.is_chosen = is_among(ear_job.rank, ranges, end);
     ear_job.chosen_ranks = chosen ? chosen : 1;
+    ear_job.speaks_for_node |= chosen != ear_job.ranks || !chosen;
     ear_set_silent(ear_job.ranks && ear_job.rank != first);
     return true;
 }

@@ -10,6 +10,7 @@ struct ear_job {
     unsigned rank, ranks;  /* `ranks` is 0 if not known */
     bool is_chosen;        /* by EAR_RANKS */
     unsigned chosen_ranks; /* at least 1 */
+    bool speaks_for_node;  /* false if another rank there is sure to */
 };
 
 extern struct ear_job ear_job;

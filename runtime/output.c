@@ -247,12 +247,22 @@ static bool unstage(void *unused)
         is_moved = sendfile(output.draft.descriptor, output.trace.descriptor, &done,
                             output.trace.size - (uint64_t)done) > 0;
     is_moved = is_moved && fdatasync(output.draft.descriptor) == 0 && publish(&output.draft);
-    ear_file_close(&output.draft);
-    if (is_moved)
-        unlinkat(output.start_folder, staged, 0);
-    else
+    if (!is_moved) {
+        ear_file_close(&output.draft);
         memcpy(output.name, staged, sizeof staged);
-    return is_moved;
+        return fail("move", "; the trace stays there, as EAR_OUTPUT could not be written");
+    }
+    unlinkat(output.start_folder, staged, 0);
+    output.draft.size = output.trace.size;
+    ear_file_close(&output.trace);
+    output.trace = output.draft;
+    output.draft.identity.is_open = false;
+    return true;
+}
+
+bool ear_output_unstage(void)
+{
+    return !ear_output_is_open() || !output.is_staged || ear_clerk_run(unstage, NULL);
 }
 
 static bool close_all(void *unused)
@@ -260,8 +270,7 @@ static bool close_all(void *unused)
     (void)unused;
     ear_file_close(&output.overflow);
     ear_file_close(&output.draft);
-    bool is_moved = !output.is_staged || unstage(NULL) ||
-                    fail("move", "; the trace stays there, as EAR_OUTPUT could not be written");
+    bool is_moved = !output.is_staged || unstage(NULL);
     return (ear_file_close(&output.trace) || fail("write", "")) && is_moved;
 }
 

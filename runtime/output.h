@@ -16,7 +16,10 @@ bool ear_output_is_open(void);
 /* An ear_chunk_sink. What would pass EAR_MAX_SIZE is kept aside for a rewrite. */
 bool ear_output_write(void *unused, const void *bytes, size_t size);
 
-/* Moves a staged trace to its place. The last writes can fail only now on a network disk. */
+/* Moves a staged trace to its place, where it goes on. */
+bool ear_output_unstage(void);
+
+/* Unstages it too. The last writes can fail only now on a network disk. */
 bool ear_output_close(void);
 
 /* As the user should type it, in the folder where the program started. */

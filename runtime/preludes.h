@@ -15,6 +15,11 @@
     X(fexecve, ear_before_exec)                                                                    \
     X(_exit, ear_before_quick_exit)                                                                \
     X(_Exit, ear_before_quick_exit)                                                                \
+    X(quick_exit, ear_before_quick_exit)                                                           \
+    X(signal, ear_before_signal)                                                                   \
+    X(__sysv_signal, ear_before_signal)                                                            \
+    X(sigaction, ear_before_sigaction)                                                             \
+    X(pthread_setcanceltype, ear_before_cancel_type)                                               \
     X(dlopen, ear_before_dlopen)                                                                   \
     X(dlsym, ear_before_dlsym)
 

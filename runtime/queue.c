@@ -14,6 +14,12 @@
 #define LONGEST_WAIT_MS 2000
 
 static _Atomic uint32_t recorder_is_wanted, site_count;
+static _Thread_local bool (*own_drain)(void);
+
+void ear_make_room_by(bool (*drain)(void))
+{
+    own_drain = drain;
+}
 
 static void sleep_while(_Atomic uint32_t *word, uint32_t value, unsigned milliseconds)
 {
@@ -48,6 +54,8 @@ void ear_queue_drop(struct ear_queue *queue, uint32_t count)
 /* After one wait in vain, samples are lost at once until the recorder is back. */
 static bool wait_for_room(struct ear_queue *queue, uint32_t added)
 {
+    if (own_drain)
+        return own_drain();
     uint32_t full = added - EAR_QUEUE_SIZE;
     uint64_t deadline = ear_ticks() + LONGEST_WAIT_MS * ear_run.ticks_per_ms;
     while (atomic_load(&queue->taken) == full) {

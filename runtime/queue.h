@@ -49,6 +49,9 @@ static inline const struct ear_sample *ear_queue_peek(struct ear_queue *queue, u
 }
 void ear_queue_drop(struct ear_queue *queue, uint32_t count);
 
+/* The recorder cannot wait for itself. When it finds a queue full, this is called instead. */
+void ear_make_room_by(bool (*drain)(void));
+
 /* The recorder sleeps until a queue is half full, ear_wake_recorder is called, or time is up. */
 void ear_wait_for_samples(unsigned milliseconds);
 void ear_wake_recorder(void);

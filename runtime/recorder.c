@@ -12,6 +12,7 @@
 #include "runtime/definitions.h"
 #include "runtime/energy/timeline.h"
 #include "runtime/geometry.h"
+#include "runtime/job.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 #include "runtime/nodes.h"
@@ -22,6 +23,7 @@
 #include "runtime/text_file.h"
 #include "runtime/thinning.h"
 #include "runtime/thread.h"
+#include "runtime/trace_name.h"
 
 #define WAKE_MS 250
 #define FLUSH_MS 700
@@ -34,7 +36,6 @@
 static void *encoder_memory, *batch_memory;
 static struct ear_encoder *encoder;
 static struct ear_sample_batch *batch;
-static uint32_t batch_rows;
 static uint64_t columns, flushed_ticks;
 static struct ear_totals totals;
 static pthread_t recorder;
@@ -42,17 +43,29 @@ static bool is_whole, has_several_nodes, has_described_machine;
 
 /* Of ear_recorder_flush. */
 static _Atomic uint32_t flushes_asked, flushes_done, fewest_for_trace;
+static _Atomic bool has_stopped;
+
+static uint64_t at_most(uint64_t value, uint64_t limit)
+{
+    return value < limit ? value : limit;
+}
 
 /* A sample is queued after all that it names has been defined, so this order suffices. */
 static bool write_batch(void)
 {
-    batch_rows = 0;
     return (ear_output_is_open() || ear_output_open(encoder)) &&
            ear_write_rows(encoder, ear_take_definitions()) &&
            ear_sample_batch_encode(batch, encoder);
 }
 
 /* Larger batches pack better, but take memory. */
+static uint32_t most_batch_rows(void)
+{
+    uint64_t threads = ear_live_threads();
+    return threads > 1 ? (uint32_t)at_most(threads * BATCH_ROWS_PER_THREAD, EAR_MAX_ROWS)
+                       : FEWEST_BATCH_ROWS;
+}
+
 static bool add_to_batch(struct ear_sample sample)
 {
     if (!ear_thinning_admits(&sample))
@@ -60,10 +73,8 @@ static bool add_to_batch(struct ear_sample sample)
     sample.time = ear_time_of(sample.time);
     totals.samples++;
     totals.untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
-    bool is_full = ear_sample_batch_add(batch, &sample);
-    uint32_t threads = ear_live_threads();
-    is_full |= ++batch_rows >= (threads > 1 ? threads * BATCH_ROWS_PER_THREAD : FEWEST_BATCH_ROWS);
-    return !is_full || write_batch();
+    ear_sample_batch_add(batch, &sample);
+    return ear_sample_batch_rows(batch) < most_batch_rows() || write_batch();
 }
 
 /* Adds what only the kernel knows of their pages. */
@@ -99,11 +110,6 @@ static bool drain_all(void)
 void ear_count_lost(uint64_t samples)
 {
     totals.lost += samples;
-}
-
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-    return value < limit ? value : limit;
 }
 
 static bool write_progress(struct ear_encoder *target)
@@ -144,6 +150,10 @@ static bool write_counts(struct ear_encoder *target)
 static bool flush(uint32_t fewest_samples)
 {
     flushed_ticks = ear_ticks();
+    if (ear_run.engine->before_flush)
+        ear_run.engine->before_flush();
+    if (!drain_all())
+        return false;
     if (!ear_output_is_open() && totals.samples < fewest_samples)
         return true;
     return write_batch() && write_counts(encoder);
@@ -165,7 +175,7 @@ static unsigned collect(void)
 static bool record_during_rewrite(bool is_ending)
 {
     if (is_ending)
-        return batch_rows == 0 || write_batch();
+        return ear_sample_batch_rows(batch) == 0 || write_batch();
     if (ear_output_fullness() == EAR_OVERFLOWING || !ear_is_tracing())
         return true;
     collect();
@@ -188,7 +198,10 @@ static bool keep_to_size(enum ear_fullness tolerated)
 {
     while (ear_output_fullness() > tolerated) {
         uint64_t samples = totals.samples;
-        rewrite = (struct ear_rewrite){columns, record_during_rewrite, write_counts_anew, 0, 0};
+        rewrite = (struct ear_rewrite){.columns = columns,
+                                       .batch_rows = most_batch_rows(),
+                                       .keep_recording = record_during_rewrite,
+                                       .write_counts = write_counts_anew};
         if (!ear_halve_trace(&rewrite))
             return false;
         if (ear_output_fullness() > tolerated && samples < FEWEST_WORTH_HALVING) {
@@ -247,11 +260,14 @@ static bool drain_everything(void)
 static bool take_turn(void)
 {
     uint32_t asked = flushes_asked;
-    bool is_done = asked != flushes_done ? drain_everything() && flush(fewest_for_trace)
-                                         : drain_all() && (!is_flush_due() || flush(1));
-    is_done = is_done && keep_to_size(EAR_HAS_ROOM);
+    if (asked == flushes_done)
+        return drain_all() && (!is_flush_due() || flush(1)) && keep_to_size(EAR_HAS_ROOM);
+    /* The process is about to go, and will not come to its end. */
+    if (!drain_everything() || !flush(fewest_for_trace) || !keep_to_size(EAR_NEARLY_FULL) ||
+        !ear_output_unstage())
+        return false;
     flushes_done = asked;
-    return is_done;
+    return true;
 }
 
 static bool write_end(void)
@@ -262,7 +278,7 @@ static bool write_end(void)
     if (ear_run.engine->finish)
         ear_run.engine->finish();
     ear_finish_objects();
-    if (!drain_all() || !flush(1) || !keep_to_size(EAR_NEARLY_FULL) || ear_run.failure)
+    if (!flush(1) || !keep_to_size(EAR_NEARLY_FULL) || ear_run.failure)
         return false;
     return !ear_output_is_open() ||
            ear_encode_table(encoder, &(struct ear_table_view){.table = EAR_TABLE_END});
@@ -270,6 +286,7 @@ static bool write_end(void)
 
 static bool record(void)
 {
+    ear_make_room_by(drain_all);
     ear_timeline_start();
     batch = ear_sample_batch_init(batch_memory, columns);
     if (!has_described_machine)
@@ -294,6 +311,7 @@ static void *run_recorder(void *unused)
         ear_fail("cannot encode the trace");
         ear_say_of_own_trace("stopped tracing: %s", ear_run.failure);
     }
+    has_stopped = true;
     ear_clerk_stop();
     return unused;
 }
@@ -302,9 +320,9 @@ static void *run_recorder(void *unused)
 static void reset(void)
 {
     totals = (struct ear_totals){0};
-    batch_rows = 0;
     flushes_asked = 0;
     flushes_done = 0;
+    has_stopped = false;
     flushed_ticks = ear_run.start_ticks;
     ear_drop_rows();
     ear_thinning_start();
@@ -322,7 +340,9 @@ static bool start_with_clerk(void)
 {
     encoder = ear_run.failure ? NULL : ear_encoder_init(encoder_memory, ear_output_write, NULL);
     if (!encoder || (!ear_run.is_child && !ear_output_open(encoder))) {
-        ear_say_of_own_trace("not tracing: %s", ear_run.failure);
+        /* Ranks that share a folder fail alike. */
+        if (ear_job.speaks_for_node || !ear_output_folder_is_common())
+            ear_say_of_own_trace("not tracing: %s", ear_run.failure);
         return false;
     }
     ear_run.is_tracing = true;
@@ -361,7 +381,7 @@ void ear_recorder_flush(uint32_t fewest_samples)
     uint32_t ticket = ++flushes_asked;
     uint64_t deadline = ear_ticks() + LONGEST_FLUSH_WAIT_MS * ear_run.ticks_per_ms;
     ear_wake_recorder();
-    while ((int32_t)(flushes_done - ticket) < 0 && ear_is_tracing() && ear_ticks() < deadline)
+    while ((int32_t)(flushes_done - ticket) < 0 && !has_stopped && ear_ticks() < deadline)
         nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }
 

@@ -18,6 +18,7 @@
 #include "runtime/processes.h"
 #include "runtime/recorder.h"
 #include "runtime/region_choice.h"
+#include "runtime/signals.h"
 #include "runtime/summary.h"
 #include "runtime/thread.h"
 
@@ -153,6 +154,7 @@ static __attribute__((destructor)) void finish(void)
     if (ear_run.process != getpid())
         return;
     int saved_errno = errno;
+    ear_check_engine_was_left_whole();
     if (ear_this_thread && ear_enter_runtime(ear_this_thread, __builtin_frame_address(0))) {
         ear_close_meters(ear_this_thread);
         ear_leave_runtime(ear_this_thread);

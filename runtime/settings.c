@@ -205,6 +205,8 @@ static void report_misspelt_variables(void)
 
 bool ear_read_settings(void)
 {
+    ear_settings.binds_threads =
+        getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY");
     for (size_t index = 0; index < sizeof variables / sizeof *variables && !ear_settings.is_off;
          index++) {
         const struct variable *variable = &variables[index];

@@ -49,6 +49,7 @@ struct ear_settings {
     const char *cache;               /* EAR_CACHE; null: this machine */
     const char *counters;            /* null: the default set */
     bool skips_energy;
+    bool binds_threads; /* by the OpenMP library's variables */
     const char *output; /* null: the default */
     const char *stage;  /* null: the trace is written in its place */
     uint64_t max_size;

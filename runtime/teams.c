@@ -100,7 +100,7 @@ uint64_t ear_team_of(uintptr_t data)
 {
     uint32_t depth;
     const struct ear_thread *leader = find_leader(data, &depth);
-    return leader ? (uint64_t)leader->id * EAR_MAX_TEAM_DEPTH + depth + 1 : 0;
+    return leader ? (uint64_t)leader->number * EAR_MAX_TEAM_DEPTH + depth + 1 : 0;
 }
 
 void ear_enter_team_body(struct ear_thread *thread, uintptr_t data)

@@ -24,8 +24,14 @@ int64_t ear_fork_team(struct ear_thread *thread, const struct ear_region_site *s
                       uintptr_t data);
 void ear_join_team(struct ear_thread *thread, int64_t ticket);
 
-/* The same for each team that one thread leads at one depth, and below 2^40. 0 if not known. */
+/* The same for each team that one record's threads lead at one depth, and below 2^40. 0 if not
+   known. */
 uint64_t ear_team_of(uintptr_t data);
+
+static inline bool ear_is_outermost_team(uint64_t team)
+{
+    return team % EAR_MAX_TEAM_DEPTH == 1;
+}
 
 /* A thread stays in the team's region after the body, since it may still run the team's tasks. */
 void ear_enter_team_body(struct ear_thread *thread, uintptr_t data);

@@ -104,7 +104,9 @@ static bool halve_next_chunk(struct halving *halving)
             continue;
         halving->rewrite->samples++;
         halving->rewrite->untimed += (sample.flags & EAR_SAMPLE_UNTIMED) != 0;
-        if (ear_sample_batch_add(halving->batch, &sample) && !write_batch(halving))
+        ear_sample_batch_add(halving->batch, &sample);
+        if (ear_sample_batch_rows(halving->batch) == halving->rewrite->batch_rows &&
+            !write_batch(halving))
             return false;
     }
     return true;

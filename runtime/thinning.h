@@ -18,6 +18,7 @@ bool ear_thinning_admits(struct ear_sample *sample);
 /* What a rewrite needs of the recorder. These return false to give up. */
 struct ear_rewrite {
     uint64_t columns; /* as for ear_sample_batch_init */
+    uint32_t batch_rows;
     /* Adds new samples to the old trace. With `is_ending`, only those that it has taken in. */
     bool (*keep_recording)(bool is_ending);
     /* Writes all the counts of the run. */

@@ -9,6 +9,7 @@
 #include "runtime/engine.h"
 #include "runtime/memory.h"
 #include "runtime/run.h"
+#include "runtime/signals.h"
 
 #define MAX_OPENMP_ID 4096u
 /* Past this, a new thread takes the id of one that has ended, so that the tables stop growing. */
@@ -20,9 +21,9 @@ _Thread_local struct ear_thread *ear_this_thread;
 static _Thread_local bool has_no_record;
 
 static struct ear_thread *_Atomic threads;
-static _Atomic uint32_t live_count, next_id = 1;
+static _Atomic uint32_t live_count, record_count, next_id = 1;
 static _Atomic bool id_is_taken[MAX_OPENMP_ID];
-static _Atomic bool main_has_ended, has_shared_ids;
+static _Atomic bool main_has_ended, has_shared_ids, has_waited_in_vain;
 static _Atomic uint64_t started_count;
 static _Atomic uint64_t ended_covered_ticks, ended_unseen_ticks;
 pthread_key_t ear_thread_exit_key;
@@ -83,6 +84,7 @@ void ear_thread_end(void *record)
     atomic_signal_fence(memory_order_seq_cst);
     if (is_main(thread))
         atomic_store(&main_has_ended, true);
+    ear_check_engine_was_left_whole();
     ear_catch_up(thread, EAR_BEFORE_THREAD_END);
     ear_close_meters(thread);
     ear_stop_instrumenting();
@@ -125,22 +127,33 @@ static struct ear_thread *renew(struct ear_thread *old, bool keeps_id)
     return old;
 }
 
+/* A thread of an outermost team that is bound to its core can stay on under another number. */
+static bool is_holder_leaving(uint64_t seat)
+{
+    return !has_waited_in_vain &&
+           !(ear_settings.binds_threads && ear_is_outermost_team(seat >> SEAT_NUMBER_BITS));
+}
+
 /* The OpenMP library ends threads when a team shrinks or a nested one ends, and starts others for
    the next. To the program they are the same. The last one may still be on its way out. */
 static struct ear_thread *take_seat(uint64_t seat)
 {
-    struct ear_thread *old = ear_first_thread();
-    while (old && old->seat != seat)
-        old = old->next;
     uint64_t deadline = ear_ticks() + LONGEST_SEAT_WAIT_MS * ear_run.ticks_per_ms;
-    while (old && !claim(old)) {
-        if (ear_ticks() > deadline)
+    for (;;) {
+        bool is_held = false;
+        for (struct ear_thread *old = ear_first_thread(); old; old = old->next) {
+            if (old->seat == seat && claim(old)) {
+                define_thread(old, 0);
+                return renew(old, true);
+            }
+            is_held |= old->seat == seat;
+        }
+        if (!is_held || !is_holder_leaving(seat))
             return NULL;
+        if (ear_ticks() > deadline)
+            has_waited_in_vain = true;
         ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
     }
-    if (old)
-        define_thread(old, 0);
-    return old ? renew(old, true) : NULL;
 }
 
 static struct ear_thread *take_record(void)
@@ -152,8 +165,10 @@ static struct ear_thread *take_record(void)
             return renew(old, lacks_ids);
         }
     struct ear_thread *thread = ear_map(sizeof *thread + ear_run.engine->thread_size);
-    if (thread)
-        EAR_PUSH(&threads, thread);
+    if (!thread)
+        return NULL;
+    thread->number = record_count++;
+    EAR_PUSH(&threads, thread);
     return thread;
 }
 
@@ -220,8 +235,7 @@ uint64_t ear_threads_beyond_ids(void)
     return has_shared_ids ? started_count : 0;
 }
 
-/* What interrupts a hook runs deeper on its stack, or on the stack for signals. An engine that
-   buffers may have been left halfway, with locks held. */
+/* What interrupts a hook runs deeper on its stack, or on the stack for signals. */
 bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame)
 {
     stack_t signal_stack = {0};
@@ -230,8 +244,7 @@ bool ear_has_abandoned_hook(const struct ear_thread *thread, uintptr_t frame)
     ear_syscall(SYS_sigaltstack, 0, (long)&signal_stack, 0, 0, 0);
     if (signal_stack.ss_flags & SS_ONSTACK)
         return false;
-    if (ear_run.engine->catch_up)
-        ear_fail("a signal handler jumped out of the runtime; only EAR_ENGINE=probe survives that");
+    ear_check_engine_was_left_whole();
     return ear_is_tracing();
 }
 

@@ -17,6 +17,7 @@ enum ear_life { EAR_THREAD_LIVE, EAR_THREAD_ENDED, EAR_THREAD_STARTING };
 struct ear_thread {
     struct ear_thread *next;
     _Atomic enum ear_life life;
+    uint32_t number; /* of the record */
     uint32_t id, os_thread;
     bool has_borrowed_id; /* that of the record's last thread */
     uint64_t seat;        /* its team's leader and its number there; 0: it is in none */

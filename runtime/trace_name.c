@@ -25,6 +25,11 @@ bool ear_output_is_device(void)
            starts_with(pattern(), "/proc/self/fd/");
 }
 
+bool ear_output_folder_is_common(void)
+{
+    return !memchr(pattern(), '%', (size_t)(basename(pattern()) - pattern()));
+}
+
 static bool has_field(char letter)
 {
     const char *mark = pattern();

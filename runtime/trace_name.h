@@ -19,4 +19,7 @@ void ear_name_all_traces(char name[PATH_MAX]);
 /* Whether EAR_OUTPUT names a device or a descriptor, which is the same for all processes. */
 bool ear_output_is_device(void);
 
+/* Whether all the processes of a node put their traces in one folder. */
+bool ear_output_folder_is_common(void);
+
 #endif

@@ -11,6 +11,10 @@
 #include "runtime/exact/sharing.h"
 #include "runtime/job.h"
 #include "runtime/message.h"
+#include "runtime/signals.h"
+
+/* A log that has waited for longer is modelled for the next flush. */
+#define LONGEST_LOG_WAIT_MS 50
 
 static bool has_finished;
 /* A team's leader may be far ahead before the others are heard of. */
@@ -65,7 +69,7 @@ static void check_selection(struct ear_selection *selection, const char *source)
 /* With the model locked. Lines are settled under the region and epoch that they were used in. */
 static void run_log(struct exact_model *model, const struct ear_logged *end)
 {
-    if (end == model->log)
+    if (end <= model->log + model->done_entries)
         return;
     const struct ear_region *region = model->thread->regions.current;
     uint32_t epoch = (uint32_t)ear_epoch(model->thread);
@@ -99,6 +103,8 @@ static struct exact_model *drain_and_hold(struct ear_thread *thread)
     state->log_next = state->log_end;
     atomic_signal_fence(memory_order_seq_cst);
     run_log(model, end);
+    if (end != model->log)
+        exact_restart_log(model);
     return model;
 }
 
@@ -169,10 +175,25 @@ void exact_end_thread(void *thread)
 
 static void release(struct ear_thread *thread, uintptr_t start, size_t size)
 {
+    ear_hold_signals();
     struct exact_model *model = thread ? drain_and_hold(thread) : NULL;
     if (model || !thread)
         exact_release(model, start, size);
     let_go(model);
+    ear_allow_signals();
+}
+
+/* A thread that hangs or sleeps does not fill its log, and the run may be killed. */
+static void before_flush(void)
+{
+    for (struct exact_model *model = exact_first_model(); model; model = model->next) {
+        if (!exact_try_lock(&model->lock))
+            continue;
+        if (model->state &&
+            ear_ticks() - model->emptied_ticks > LONGEST_LOG_WAIT_MS * ear_run.ticks_per_ms)
+            run_log(model, exact_end_of_whole_entries(model));
+        exact_unlock(&model->lock);
+    }
 }
 
 /* Threads that still run may add to their logs, but no longer empty them. */
@@ -185,7 +206,7 @@ static void finish(void)
             exact_unlock(&model->lock);
             continue;
         }
-        run_log(model, __atomic_load_n(&model->state->log_next, __ATOMIC_ACQUIRE));
+        run_log(model, exact_end_of_whole_entries(model));
         close_model(model);
     }
     exact_release_all();
@@ -226,6 +247,7 @@ const struct ear_engine ear_exact_engine = {
     .repeat = exact_repeat,
     .catch_up = exact_catch_up,
     .release = release,
+    .before_flush = before_flush,
     .finish = finish,
     .write_totals = write_totals,
     .rewind_totals = exact_rewind_totals,

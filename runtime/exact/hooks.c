@@ -2,6 +2,7 @@
 #include "runtime/exact/hooks.h"
 
 #include "runtime/run.h"
+#include "runtime/signals.h"
 
 /* So that threads reach the last level in about the order that they ran in. */
 #define MOST_WAITING_TURNS 16384
@@ -12,7 +13,7 @@ void exact_select(struct ear_thread *thread, const struct ear_selection *selecti
     (void)selection;
     struct exact_thread *own = exact_thread_of(thread);
     if (!own->model)
-        ear_call_library(exact_start_thread, thread);
+        ear_call_engine(exact_start_thread, thread);
     struct ear_state *state = ear_state();
     if (!own->model || state == own->model->state)
         return;
@@ -36,7 +37,7 @@ static void append(struct ear_thread *thread, struct ear_state *state, uintptr_t
                    uint64_t note)
 {
     if (state->log_next == state->log_end)
-        ear_call_library(exact_drain, thread);
+        ear_call_engine(exact_drain, thread);
     struct ear_logged *next = state->log_next;
     if (next >= state->log_end)
         return;
@@ -50,7 +51,7 @@ bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns)
     struct ear_state *state = ear_state();
     if (state->log_end - state->log_next < 2 * (ptrdiff_t)sites ||
         model->repeat_count == EXACT_REPEATS || model->repeated_turns > MOST_WAITING_TURNS)
-        ear_call_library(exact_drain, thread);
+        ear_call_engine(exact_drain, thread);
     if (!ear_is_tracing())
         return false;
     model->repeats[model->repeat_count] = (struct exact_repeat){state->log_next, sites, turns};
@@ -88,11 +89,11 @@ void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
         return;
     bool has_logged = ear_state()->log_next != own->model->log;
     if (reason == EAR_BEFORE_THREAD_END)
-        ear_call_library(exact_end_thread, thread);
+        ear_call_engine(exact_end_thread, thread);
     else if (reason == EAR_BEFORE_EPOCH_END && (has_logged || own->has_unmerged))
-        ear_call_library(exact_drain_and_merge, thread);
+        ear_call_engine(exact_drain_and_merge, thread);
     else if (reason == EAR_BEFORE_HAND_OVER && (has_logged || own->has_unmerged))
-        ear_call_library(exact_hand_over, thread);
+        ear_call_engine(exact_hand_over, thread);
     else if (has_logged)
-        ear_call_library(exact_drain, thread);
+        ear_call_engine(exact_drain, thread);
 }

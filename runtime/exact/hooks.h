@@ -24,7 +24,7 @@ void exact_access(struct ear_thread *thread, uint32_t token, const struct ear_ac
 bool exact_repeat(struct ear_thread *thread, unsigned sites, uint64_t turns);
 void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason);
 
-/* For ear_call_library, with the calling thread. Each empties the log; the later ones do more. */
+/* For ear_call_engine, with the calling thread. Each empties the log; the later ones do more. */
 void exact_start_thread(void *thread);
 void exact_drain(void *thread);
 void exact_drain_and_merge(void *thread);

@@ -76,10 +76,11 @@ static void run_repeat(struct exact_model *model, const struct exact_repeat *rep
 void exact_run_log(struct exact_model *model, const struct ear_logged *end)
 {
     model->event = model->region ? model->region->selection.event : EAR_EVENT_DATA;
-    const struct ear_logged *next = model->log;
-    for (size_t index = 0; index < model->repeat_count; index++) {
+    const struct ear_logged *next = model->log + model->done_entries;
+    while (model->done_repeats < model->repeat_count &&
+           model->repeats[model->done_repeats].first < end) {
         /* A signal handler may have come between its turns. */
-        const struct exact_repeat *repeat = &model->repeats[index];
+        const struct exact_repeat *repeat = &model->repeats[model->done_repeats++];
         const struct ear_logged *after = repeat->first + 2 * repeat->sites;
         if (repeat->first < next || after > end ||
             !exact_has_two_turns(repeat->first, repeat->sites))
@@ -91,5 +92,22 @@ void exact_run_log(struct exact_model *model, const struct ear_logged *end)
     run_accesses(model, next, end);
     exact_machine.loops->run_lower_levels(model);
     exact_end_batch(&model->sites);
-    model->repeat_count = model->repeated_turns = 0;
+    model->done_entries = (size_t)(end - model->log);
+}
+
+const struct ear_logged *exact_end_of_whole_entries(const struct exact_model *model)
+{
+    const struct ear_logged *end = __atomic_load_n(&model->state->log_next, __ATOMIC_ACQUIRE);
+    for (size_t index = model->done_repeats; index < model->repeat_count; index++) {
+        const struct exact_repeat *repeat = &model->repeats[index];
+        if (repeat->first < end && repeat->first + 2 * repeat->sites > end)
+            return repeat->first;
+    }
+    return end;
+}
+
+void exact_restart_log(struct exact_model *model)
+{
+    model->repeat_count = model->repeated_turns = model->done_entries = model->done_repeats = 0;
+    model->emptied_ticks = ear_ticks();
 }

@@ -133,6 +133,8 @@ struct exact_model {
     struct exact_miss misses[EXACT_WAITING_MISSES];
     struct exact_repeat repeats[EXACT_REPEATS];
     size_t repeat_count, repeated_turns;
+    size_t done_entries, done_repeats; /* that the recorder has run ahead of the thread */
+    uint64_t emptied_ticks;
     struct exact_sweep sweep;
     struct exact_line_visit kept_visits[EXACT_KEPT_VISITS];
     _Alignas(64) struct ear_logged log[EXACT_LOG_LENGTH];

@@ -13,6 +13,7 @@
 #include "runtime/pmu/setup.h"
 #include "runtime/recorder.h"
 #include "runtime/row_writer.h"
+#include "runtime/signals.h"
 
 #define LONGEST_LOCK_WAIT_MS 10000
 #define LONGEST_FINISH_MS 1000
@@ -34,6 +35,7 @@ static _Atomic uint64_t failed_samplers;
 
 struct pmu_host_state pmu_save_host_state(void)
 {
+    ear_hold_signals();
     struct pmu_host_state state = {.error = errno};
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state.cancellation);
     return state;
@@ -43,6 +45,7 @@ void pmu_restore_host_state(struct pmu_host_state state)
 {
     pthread_setcancelstate(state.cancellation, NULL);
     errno = state.error;
+    ear_allow_signals();
 }
 
 void pmu_threads_start(void)
@@ -240,6 +243,7 @@ void pmu_thread_end(struct pmu_thread *thread)
     if (!lock(thread))
         return;
     deactivate(thread);
+    thread->is_scanning = false; /* a signal handler may have left it so */
     for (struct pmu_slot *slot = thread->slots; slot < thread->slots + PMU_SAMPLERS; slot++)
         close_slot(thread, slot);
     thread->region = 0;

@@ -50,7 +50,7 @@ static inline bool pmu_has_samples(const struct pmu_thread *thread)
 
 /* The rest use any register. */
 
-/* Between these two, errno may change, and the C library's calls cannot cancel the thread. */
+/* Between these two, errno may change, signals wait, and the thread cannot be cancelled. */
 struct pmu_host_state {
     int error, cancellation;
 };

@@ -177,22 +177,47 @@ void changes_folder(void)
     report_child();
 }
 
-/* Again and again, while the trace is being written. Each number must be the lowest free one. */
-void reuses_descriptors(void)
+#define DESCRIPTORS 300
+
+static int open_own_file(void)
 {
-    enum { LIMIT = 300, ROUNDS = 100 };
-    work(45);
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int number = 3; number < LIMIT; number++)
-            close(number);
-        for (int number = 3; number < LIMIT; number++)
-            REQUIRE(open("own", O_CREAT | O_APPEND | O_WRONLY, 0600) == number);
-        touch(3000);
-        REQUIRE(write(3 + round, "x", 1) == 1);
-    }
+    return open("own", O_CREAT | O_APPEND | O_WRONLY, 0600);
+}
+
+static void report_own_file(void)
+{
     struct stat status;
     REQUIRE(stat("own", &status) == 0 && unlink("own") == 0);
     printf("%ld\n", (long)status.st_size);
+}
+
+/* Again and again, while the trace is being written. Each number must be the lowest free one. */
+void reuses_descriptors(void)
+{
+    work(45);
+    for (int round = 0; round < 100; round++) {
+        for (int number = 3; number < DESCRIPTORS; number++)
+            close(number);
+        for (int number = 3; number < DESCRIPTORS; number++)
+            REQUIRE(open_own_file() == number);
+        touch(3000);
+        REQUIRE(write(3 + round, "x", 1) == 1);
+    }
+    report_own_file();
+}
+
+/* Once, when the runtime's threads have nothing to do: here they may share its descriptors. */
+void takes_descriptors(void)
+{
+    work(45);
+    execl("/nonexistent", "flush", NULL);
+    int own = open_own_file();
+    for (int number = own + 1; number < DESCRIPTORS; number++)
+        REQUIRE(dup2(own, number) == number);
+    touch(3000);
+    execl("/nonexistent", "flush", NULL);
+    REQUIRE(write(own, "x", 1) == 1);
+    report_own_file();
 }
 
 /* Its reader must see the end, so the runtime may hold no copy. */
@@ -207,6 +232,16 @@ void closes_output(void)
 void waits(void)
 {
     work(2000);
+    wait_for_input();
+}
+
+/* No call of the runtime's comes after the stores. */
+void hangs(void)
+{
+    static volatile char pages[2000][PAGE] __attribute__((aligned(PAGE)));
+    madvise((void *)pages, sizeof pages, MADV_NOHUGEPAGE);
+    for (size_t page = 0; page < 2000; page++)
+        pages[page][0] = 1;
     wait_for_input();
 }
 
@@ -230,6 +265,20 @@ void exits_at_once(void)
 {
     work(2000);
     _exit(5);
+}
+
+void exits_quickly(void)
+{
+    work(2000);
+    quick_exit(5);
+}
+
+/* The last loop alone has more samples than a thread's queue holds. */
+void ends_with_sweep(void)
+{
+    static volatile char pages[10000];
+    for (size_t index = 0; index < sizeof pages; index++)
+        pages[index] = 1;
 }
 
 static void *volatile latest_block;

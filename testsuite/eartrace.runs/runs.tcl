@@ -33,6 +33,13 @@ proc count_of {object args} {
     return $count
 }
 
+# For each trace: its counts of the objects, and whether it is complete. Sorted.
+proc contents {args} {
+    lsort [lmap trace [traces] {
+        concat [lmap object $args {count_of $object $trace}] [trace_info complete $trace]
+    }]
+}
+
 # Starts a command in the background, and returns a channel to its input and output.
 proc start_run {args} {
     open [list |env -C $::folder {*}$args 2>>$::folder/background.err] r+
@@ -59,6 +66,16 @@ proc eventually {condition} {
     while {![uplevel 1 [list expr $condition]] && [clock seconds] < $deadline} {
         after 10
     }
+}
+
+# The runtime must hold no copy of it.
+proc check_pipe_closes {args} {
+    set run [start_run EAR_REGIONS=all {*}$args ./app closes_output]
+    fconfigure $run -blocking 0
+    eventually {[read $run] eq "" && [eof $run]}
+    check "a pipe that the program closes is closed" {[eof $run]}
+    fconfigure $run -blocking 1
+    finish_run $run
 }
 
 proc remove_traces {} {

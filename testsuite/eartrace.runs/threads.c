@@ -69,6 +69,18 @@ void changing_teams(void)
         run_team(sizes[index]);
 }
 
+/* Threads that are bound to places stay on from team to team, under other numbers. */
+void bound_teams(void)
+{
+    for (int round = 0; round < 50; round++) {
+#pragma omp parallel num_threads(2 + round * 5 % 7) proc_bind(spread)
+        work(1);
+#pragma omp parallel num_threads(2 + round * 3 % 5) proc_bind(close)
+        work(1);
+    }
+    puts("done");
+}
+
 void large_team(void)
 {
     run_team(512);
@@ -119,6 +131,18 @@ void short_lives(void)
             pthread_join(threads[index], NULL);
     }
     printf("%ld\n", count);
+}
+
+static void *lead_team(void *unused)
+{
+    run_team(3);
+    return unused;
+}
+
+void passing_leaders(void)
+{
+    for (int leader = 0; leader < 10; leader++)
+        pthread_join(start(lead_team), NULL);
 }
 
 static void *exit_in_region(void *unused)
@@ -242,6 +266,42 @@ void jumps_from_handler(void)
     while (alarms < 20)
         touch(1000);
     set_alarms(SIG_IGN, 0);
+    work(60);
+    puts("done");
+}
+
+static void exit_from_handler(int number)
+{
+    exit(number); // NOLINT(bugprone-signal-handler,cert-*): as checkpointing programs do
+}
+
+void exits_from_handler(void)
+{
+    work(60);
+    puts("done");
+    set_alarms(exit_from_handler, 20000);
+    while (alarms == 0)
+        touch(1000);
+}
+
+static void *touch_until_cancelled(void *unused)
+{
+    pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, NULL); // NOLINT(cert-pos47-c,concurrency-*)
+    for (busy_threads++; busy_threads > 0;)
+        touch(1000);
+    return unused;
+}
+
+void cancels(void)
+{
+    for (int round = 1; round <= 5; round++) {
+        pthread_t thread = start(touch_until_cancelled);
+        do
+            usleep(2000);
+        while (busy_threads < round);
+        pthread_cancel(thread);
+        pthread_join(thread, NULL);
+    }
     work(60);
     puts("done");
 }
