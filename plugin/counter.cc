@@ -7,10 +7,16 @@
 namespace ear
 {
 
-Counter Counter::next()
+Counter Counter::next(int64_t accesses)
 {
-    static unsigned slot = htab_hash_string(lbasename(main_input_filename));
-    return {slot++ % EAR_SLOTS};
+    struct Size {
+        unsigned first_slot, slots, taken;
+    };
+    static Size few{0, EAR_SLOTS / 2, 0}, some{EAR_SLOTS / 2, EAR_SLOTS / 4, 0},
+        many{EAR_SLOTS * 3 / 4, EAR_SLOTS / 4, 0};
+    static unsigned start = htab_hash_string(lbasename(main_input_filename));
+    Size &size = accesses < 12 ? few : accesses < 48 ? some : many;
+    return {size.first_slot + (start + size.taken++) % size.slots};
 }
 
 void Counter::count_off(Code &code, tree units) const

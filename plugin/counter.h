@@ -13,8 +13,9 @@ struct Counter {
     /* Inside a nest that calls nothing that counts, it is kept in this variable. */
     tree held = NULL_TREE;
 
-    /* Takes slots in turn, so that the loops of one file are the last to share one. */
-    static Counter next();
+    /* For units of about so many accesses. A slot's rate suits units of one size, so each size has
+       slots of its own. They are taken in turn: the loops of one file are the last to share one. */
+    static Counter next(int64_t accesses);
 
     /* Ends a block with a branch that is true if the countdown has run out. */
     void count_off(Code &code, tree units) const;

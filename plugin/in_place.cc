@@ -76,7 +76,7 @@ Summary instrument_in_place(function *fn)
             starts.push_back(split_block(gimple_bb(call), call)->dest);
     }
     for (basic_block start : starts)
-        add_gate(start, Counter::next());
+        add_gate(start, Counter::next(0));
     Code code;
     drop_handed_unit(code);
     code.prepend_to(starts[0]);

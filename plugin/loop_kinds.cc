@@ -10,7 +10,7 @@
 namespace ear
 {
 
-constexpr int64_t max_small_iterations = 32, max_small_repeats = 128;
+constexpr int64_t max_small_iterations = 32, max_small_accesses = 256, accesses_in_call = 16;
 constexpr size_t max_held_counters = 3;
 constexpr int64_t largest_ungated_bulk = 4096; /* bytes */
 
@@ -45,10 +45,12 @@ void LoopKinds::survey(basic_block block)
     for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
         gimple *statement = gsi_stmt(at);
         loop.size++;
+        loop.accesses += touches_memory(statement);
         loop.is_vectorized |=
             gimple_get_lhs(statement) && VECTOR_TYPE_P(TREE_TYPE(gimple_get_lhs(statement)));
         if (gcall *call = dyn_cast<gcall *>(statement)) {
             loop.has_user_calls |= may_run_user_code(call);
+            loop.accesses += may_run_user_code(call) ? accesses_in_call : 0;
             loop.counts_in_calls |= may_count_units(call);
             loop.recurses |= calls_itself(call);
         }
@@ -66,7 +68,7 @@ void LoopKinds::classify(class loop *loop)
     int64_t iterations = get_max_loop_iterations_int(loop) + 1;
     bool is_innermost = own.height == 0 && !own.has_region && !own.has_irreducible_cycle;
     if (is_innermost && !own.has_bulk && iterations > 0 && iterations <= max_small_iterations &&
-        iterations * own.small_repeats <= max_small_repeats)
+        iterations * own.accesses <= max_small_accesses)
         own.kind = LoopKind::small;
     else if (!own.has_work)
         own.kind = LoopKind::idle;
@@ -75,7 +77,7 @@ void LoopKinds::classify(class loop *loop)
 
     LoopFacts &outer = edit(loop_outer(loop));
     if (own.kind == LoopKind::small)
-        outer.small_repeats = std::max(outer.small_repeats, iterations * own.small_repeats);
+        outer.accesses += iterations * own.accesses;
     else
         outer.height = std::max(outer.height, own.height + 1);
     outer.size += own.size;
@@ -99,7 +101,7 @@ void LoopKinds::choose_held_counters(class loop *loop)
     if (nest.size() > max_held_counters)
         return;
     for (class loop *member : nest) {
-        own.held.push_back({Counter::next().slot, create_tmp_reg(word_type())});
+        own.held.push_back({Counter::next(of(member).accesses).slot, create_tmp_reg(word_type())});
         edit(member).counter = own.held.back();
     }
 }
@@ -133,7 +135,7 @@ Counter LoopKinds::counter(const class loop *loop)
     while (of(loop).kind == LoopKind::small || (of(loop).recurses && loop_depth(loop) > 1))
         loop = of(loop).kind == LoopKind::small ? loop_outer(loop) : loop_outer(loop_outer(loop));
     if (!of(loop).counter)
-        edit(loop).counter = Counter::next();
+        edit(loop).counter = Counter::next(of(loop).accesses);
     return *of(loop).counter;
 }
 

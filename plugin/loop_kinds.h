@@ -13,7 +13,7 @@ namespace ear
 bool has_work(basic_block block);
 
 enum class LoopKind {
-    small,   /* a few iterations at most: part of the unit around it */
+    small,   /* a few iterations and accesses: part of the unit around it */
     idle,    /* no work: never copied */
     counted, /* counted off on entry */
     gated    /* counted off an iteration at a time */
@@ -26,11 +26,11 @@ struct LoopFacts {
     std::optional<Counter> counter;
     std::vector<Counter> held; /* the counters that stay in variables throughout it */
 
+    int64_t accesses = 0; /* of one iteration, with its small loops; a guess where it calls */
+
     /* These include its inner loops. */
     unsigned size = 0;   /* statements */
     unsigned height = 0; /* levels of inner loops that are not small */
-    int64_t small_repeats =
-        1; /* how often a statement can run in one iteration, through small loops */
     bool has_work = false, has_user_calls = false, counts_in_calls = false, recurses = false;
     bool is_vectorized = false, has_bulk = false, has_region = false;
     bool has_irreducible_cycle = false; /* which takes a gate of its own */

@@ -12,6 +12,7 @@ namespace
 {
 
 constexpr unsigned largest_untouched_loop = 40; /* statements */
+constexpr int64_t most_accesses_in_callers_unit = 128;
 
 using Blocks = std::unordered_set<basic_block>;
 
@@ -29,7 +30,7 @@ class Planner
         gate_statements();
         gate_loops();
         gate_irreducible_cycles();
-        if (is_callback(fn->decl))
+        if (is_callback(fn->decl) || loops.root().accesses > most_accesses_in_callers_unit)
             gate_edge(single_succ_edge(single_succ(plan.entry)));
         else
             gate_unknown_calls();

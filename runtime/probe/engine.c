@@ -13,8 +13,6 @@
 #define RECENT_LINE_BITS 8
 /* No thread moves to another core in this part of a millisecond. */
 #define SAME_CORE_PARTS 1024
-/* Past this many accesses, a burst is thinned. */
-#define LONGEST_DENSE_BURST 128
 /* A bulk access gives this many samples, and more if it is long enough to pay for them. */
 #define BULK_SAMPLES 4
 #define BULK_LINES_PER_SAMPLE 4096
@@ -131,16 +129,6 @@ static uint8_t count_new_lines(struct probe_thread *probe, uint64_t burst, uintp
     return count;
 }
 
-/* Returns the factor for the weight, or 0 to pass the access over. A unit can hold any number of
-   accesses, through the functions that it calls. */
-static uint64_t thin(struct probe_thread *probe, uint32_t accesses_so_far)
-{
-    uint64_t factor = accesses_so_far / LONGEST_DENSE_BURST + 1;
-    if (factor == 1 || probe->schedule.period)
-        return 1;
-    return probe_random(&probe->schedule, factor) == 0 ? factor : 0;
-}
-
 /* What is known of an access before it is read. */
 struct pending {
     struct ear_access access;
@@ -160,7 +148,7 @@ static void probe_one(struct ear_thread *thread, const struct pending *pending)
         probe->recorded_burst = 0;
     if (!pending->weight || !ear_event_takes(probe->selection->event, is_store))
         return;
-    uint64_t factor = thin(probe, pending->slot->accesses++);
+    uint64_t factor = probe_thin(&probe->schedule, pending->slot, access->site);
     if (factor == 0)
         return;
 

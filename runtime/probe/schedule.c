@@ -5,14 +5,20 @@
 #include "runtime/thread.h"
 
 #define BURST_ACCESSES 10
-#define THREAD_SAMPLES_PER_MS 25
+#define LONGEST_DENSE_BURST 128
+#define WINDOW_SITES 8
+#define LONG_BURST 48 /* accesses */
+#define THREAD_SAMPLES_PER_MS 22
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
 /* A stratum holds at most one part in this many of what its slot has seen, which bounds the error
    of a total that ends inside one. Such young slots are sampled on top of the steered rate, so once
-   they have used up their allowance they get fewer parts. */
+   they have used up their allowance they get fewer parts, and those whose strata pass in a moment
+   grow up at once. */
 #define YOUNG_PARTS 16
-#define THRIFTY_PARTS 4
+#define THRIFTY_PARTS 2
+#define HASTY_SAMPLES_PER_MS 8
+#define HASTY_GROWTH 4
 #define YOUNG_ALLOWANCE 6000 /* samples */
 #define YOUNG_ALLOWANCE_PER_MS 4
 
@@ -71,6 +77,16 @@ static void steer(struct probe_schedule *schedule, uint64_t samples, uint64_t no
     schedule->steered_ticks = now;
 }
 
+static uint64_t longest_stratum(const struct probe_schedule *schedule,
+                                const struct probe_slot *slot)
+{
+    if (schedule->young_samples < YOUNG_ALLOWANCE)
+        return slot->units_seen / YOUNG_PARTS;
+    uint64_t elapsed = schedule->granted_ticks - slot->drawn_ticks;
+    bool is_hasty = elapsed * HASTY_SAMPLES_PER_MS < slot->probes * ear_run.ticks_per_ms;
+    return is_hasty ? slot->units_seen * HASTY_GROWTH : slot->units_seen / THRIFTY_PARTS;
+}
+
 /* Strata grow with the square root of a slot's units, so a loop with 1% of them gets 10% as many
    samples: a slow loop beside a fast one is still seen. */
 static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot *slot)
@@ -83,9 +99,7 @@ static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot 
         return clamp(cells, 1, PROBE_MAX_WEIGHT);
     }
     uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
-    uint64_t parts = schedule->young_samples < YOUNG_ALLOWANCE ? YOUNG_PARTS : THRIFTY_PARTS;
-    parts = clamp(parts * 2 * BURST_ACCESSES / (slot->accesses | 1), 1, parts);
-    uint64_t most = slot->units_seen / parts;
+    uint64_t most = longest_stratum(schedule, slot);
     slot->is_young = wanted > most;
     return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
 }
@@ -99,18 +113,48 @@ static void resize_cell(struct probe_slot *slot)
                                       1, BURST_ACCESSES);
 }
 
+/* Many thin bursts tell more than a few dense ones, until passing accesses over costs as much as
+   probing the rest. Every turn of a chosen site is probed, so its stride still shows. */
+static void choose_windows(struct probe_schedule *schedule, struct probe_slot *slot)
+{
+    bool is_long = slot->accesses >= LONG_BURST && slot->cells > 1;
+    slot->window_mask = !is_long ? 0 : slot->accesses < 2 * LONG_BURST ? 1 : 3;
+    slot->window_bits = (uint32_t)probe_random(schedule, slot->window_mask + 1);
+}
+
 static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slot)
 {
     resize_cell(slot);
     int64_t size = slot->cell_size;
     slot->cells = choose_cells(schedule, slot);
-    slot->accesses = 0;
+    slot->drawn_ticks = schedule->granted_ticks;
+    choose_windows(schedule, slot);
+    int64_t lead = slot->accesses < LONG_BURST ? size / 2 + 1 : 1;
+    slot->accesses = slot->probes = 0;
     int64_t drawn = (int64_t)probe_random(schedule, slot->cells);
     int64_t gap = slot->rest + drawn * size;
-    slot->lead = gap < size / 2 + 1 ? gap : size / 2 + 1;
+    slot->lead = gap < lead ? gap : lead;
     slot->skip = gap - slot->lead;
     slot->take = size;
     slot->rest = ((int64_t)slot->cells - 1 - drawn) * size;
+}
+
+/* A unit can hold any number of accesses, through the functions that it calls, so the longer a
+   burst gets the more it is thinned. */
+uint64_t probe_thin(struct probe_schedule *schedule, struct probe_slot *slot,
+                    const struct ear_site *site)
+{
+    uint32_t index = slot->accesses++;
+    if (schedule->period)
+        return 1;
+    uintptr_t window = (uintptr_t)site / (WINDOW_SITES * sizeof *site);
+    if ((window & slot->window_mask) != slot->window_bits)
+        return 0;
+    uint64_t factor = index / LONGEST_DENSE_BURST / (slot->window_mask + 1) + 1;
+    if (factor > 1 && probe_random(schedule, factor) != 0)
+        return 0;
+    slot->probes++;
+    return (slot->window_mask + 1) * factor;
 }
 
 static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t most, uint32_t token)
@@ -137,12 +181,8 @@ static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
     bool has_stalled = now - schedule->granted_ticks > STALL_MS * ear_run.ticks_per_ms;
     schedule->granted_ticks = now;
     if (slot->take == 0) {
-        charge_young(schedule, slot->is_young ? slot->accesses : 0, now);
-        steer(schedule,
-              slot->is_young   ? 0
-              : slot->accesses ? slot->accesses
-                               : slot->cell_size,
-              now);
+        charge_young(schedule, slot->is_young ? slot->probes : 0, now);
+        steer(schedule, slot->is_young ? 0 : slot->probes ? slot->probes : slot->cell_size, now);
     } else if (has_stalled) {
         steer(schedule, 0, now);
         probe_give_up_stratum(slot);

@@ -33,10 +33,13 @@ struct probe_slot {
     int64_t skip, lead, take, rest;
     uint64_t cells;
     uint64_t units_seen;
-    uint32_t cell_size; /* units */
-    uint32_t accesses;  /* in the latest burst */
-    uint32_t burst;     /* changes whenever units are skipped */
-    bool is_young;      /* its stratum is kept small for the sake of its own total */
+    uint64_t drawn_ticks;
+    uint32_t cell_size;        /* units */
+    uint32_t accesses, probes; /* in the latest burst */
+    /* A long burst probes only the windows of sites whose number has these bits. */
+    uint32_t window_mask, window_bits;
+    uint32_t burst; /* changes whenever units are skipped */
+    bool is_young;  /* its stratum is kept small for the sake of its own total */
 };
 
 /* One thread's. Starts zeroed. */
@@ -57,6 +60,10 @@ static inline void probe_give_up_stratum(struct probe_slot *slot)
 void probe_schedule_restart(struct probe_schedule *schedule, int32_t period);
 struct ear_grant probe_schedule_grant(struct probe_schedule *schedule, unsigned index,
                                       int64_t units);
+
+/* Counts an access of a burst. Returns the factor for its weight, or 0 to pass it over. */
+uint64_t probe_thin(struct probe_schedule *schedule, struct probe_slot *slot,
+                    const struct ear_site *site);
 
 /* From 0 to `limit` - 1. */
 uint64_t probe_random(struct probe_schedule *schedule, uint64_t limit);

@@ -135,3 +135,15 @@ void tiny_regions(void)
     }
     expect(1000000, 2000000);
 }
+
+/* Few turns, but far too many accesses for one burst. */
+void long_turns(void)
+{
+#pragma ear begin
+    for (int round = 0; round < 100; round++)
+        for (int turn = 0; turn < 24; turn++)
+#pragma GCC unroll 100
+            for (int i = 0; i < 100; i++)
+                (void)first[turn];
+#pragma ear end
+}
