@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # Each part keeps its own rules in a build.mk. Everything that is built lands under $(BUILD), laid
-# out as an install is: bin/, lib/ and include/.
+# out as an install is: bin/, lib/, include/ and share/. doc/installing.md lists the targets.
 VERSION := 0.1.0
-GCC ?= gcc
-include mk/machine.mk
+include mk/compilers.mk
 BUILD ?= build$(IS_CROSS:%=/%)
 MAKEFLAGS += --no-print-directory
+comma := ,
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
 include mk/deps.mk
@@ -17,30 +17,37 @@ WARNINGS := -Wall -Wextra -Wconversion $(if $(WERROR),-Werror)
 EAR_CPPFLAGS := -I. -D_GNU_SOURCE -DEAR_VERSION='"$(VERSION)"' -DEAR_GCC='"$(GCC)"'
 EAR_CFLAGS := -std=c11 $(WARNINGS)
 
-.PHONY: all clean
+# `plugin` is all that recording needs, and `viewer` all that reading a trace does.
+.PHONY: all plugin viewer clean
 .DELETE_ON_ERROR:
-all:
+all: plugin
+
+include mk/libraries.mk
 
 # PART_FLAGS is set per target by each part.
 define COMPILE_C
 @mkdir -p $(@D)
 $(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) $(EAR_CFLAGS) $(CFLAGS) $(PART_FLAGS) -MMD -MP -c $< -o $@
 endef
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | need-zstd
 	$(COMPILE_C)
+
+# $(call link,FLAGS)
+define link
+@mkdir -p $(@D)
+$(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(1) -o $@
+endef
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 
 include include/build.mk plugin/build.mk runtime/build.mk
-# A cross build is only the plugin and the runtime. Any machine's viewer reads its traces.
+# A cross build has no viewer. Any machine's viewer reads its traces.
 ifeq ($(IS_CROSS),)
-include viewer/build.mk $(wildcard examples/*/build.mk)
-include $(wildcard testsuite/*/build.mk) testsuite/build.mk
-include mk/install.mk mk/lint.mk
-else
-override CC := $(GCC)
-include testsuite/build.mk
+all: viewer
+include viewer/build.mk $(wildcard examples/*/build.mk) packaging/build.mk
+include $(wildcard testsuite/*/build.mk) mk/lint.mk
 endif
+include testsuite/build.mk mk/install.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 $(BUILD)/include/%: include/%
-	install -D -m 644 $< $@
+	@install -D -m 644 $< $@
 
-all: $(BUILD)/include/eartrace.h $(BUILD)/include/eartrace.f90
+PLUGIN_FILES += $(BUILD)/include/eartrace.h $(BUILD)/include/eartrace.f90

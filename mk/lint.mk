@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # `make lint LINT_PATHS=viewer` checks only the given folders or files.
-LINT_PATHS ?= $(wildcard plugin runtime viewer examples testsuite scripts .ci)
+LINT_PATHS ?= $(wildcard plugin runtime viewer examples testsuite scripts packaging .ci)
 lint_files = $(sort $(shell find $(LINT_PATHS) -type f \( $(1) \)))
 LINT_SOURCES := $(call lint_files,-name '*.c' -o -name '*.cc')
 LINT_HEADERS := $(call lint_files,-name '*.h')
-LINT_SCRIPTS := $(call lint_files,-name '*.sh' -o -path .ci/run)
+LINT_SCRIPTS := $(call lint_files,-name '*.sh' -o -name '*.bash' -o -path .ci/run)
 AARCH64_HEADERS := $(wildcard \
     $(shell $(AARCH64_GCC) -print-file-name=plugin 2>/dev/null)/include/gcc-plugin.h)
 AARCH64_SOURCES := plugin/aarch64/% runtime/aarch64/% testsuite/eartrace.aarch64/%

@@ -1,7 +1,6 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
 # A build of the passes serves only the GCC whose headers it saw, so each version has its own
 # objects and library. eartrace.so, which users name, opens the right one.
-GCC_VERSION := $(shell $(GCC) -dumpfullversion 2>/dev/null)
-GCC_HEADERS := $(shell $(GCC) -print-file-name=plugin)/include
 PLUGIN_FLAGS := -std=c++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-hidden \
     -isystem $(GCC_HEADERS)
 PLUGIN_FOLDER := lib/eartrace-$(VERSION)
@@ -10,11 +9,8 @@ PLUGIN_OBJ := $(BUILD)/obj/gcc-$(GCC_VERSION)
 PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc)
 COMPILE_PLUGIN = $(CXX) $(EAR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(PLUGIN_FLAGS) -MMD -MP
 
-$(GCC_HEADERS)/gcc-plugin.h:
-	$(error GCC=$(GCC) has no plugin headers; run: make deps GCC=$(GCC))
-
 # Reading GCC's headers would be half of each file's compilation.
-$(PLUGIN_OBJ)/gcc.h.gch: plugin/gcc.h $(GCC_HEADERS)/gcc-plugin.h
+$(PLUGIN_OBJ)/gcc.h.gch: plugin/gcc.h $(wildcard $(GCC_HEADERS)/gcc-plugin.h) | need-plugin-headers
 	@mkdir -p $(@D)
 	echo '#include "$<"' >$(basename $@)
 	$(COMPILE_PLUGIN) -x c++-header -c $(basename $@) -o $@
@@ -35,4 +31,4 @@ $(BUILD)/lib/eartrace.so: plugin/loader.c $(BUILD)/$(PLUGIN_LIBRARY)
 	    -Wl,-soname,eartrace.so,--as-needed -ldl -o $@ \
 	    -Wl,--build-id=0x$$(cat $(BUILD)/$(PLUGIN_FOLDER)/*.so | sha1sum | cut -c 1-40)
 
-all: $(BUILD)/lib/eartrace.so
+PLUGIN_FILES += $(BUILD)/$(PLUGIN_LIBRARY) $(BUILD)/lib/eartrace.so

@@ -56,11 +56,11 @@ static void print_c_compiler(void)
 
 static void print_cure(char *folder)
 {
-    char manifest[2 * PATH_MAX];
-    snprintf(manifest, sizeof manifest, "%s/eartrace.manifest", folder);
+    char objects[2 * PATH_MAX];
+    snprintf(objects, sizeof objects, "%s/../obj", folder);
     fputs("eartrace: in its source folder, run: make GCC=", stderr);
     print_c_compiler();
-    fprintf(stderr, " %s='%s'\n", access(manifest, F_OK) == 0 ? "install PREFIX" : "BUILD",
+    fprintf(stderr, " %s='%s'\n", access(objects, F_OK) == 0 ? "BUILD" : "install PREFIX",
             dirname(folder));
 }
 

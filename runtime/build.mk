@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
 # Hooks run between two instructions of the program, and save only its general registers. So the
 # code that they reach uses no others, and calls no library but through ear_call_library.
 HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
@@ -29,10 +30,14 @@ $(BUILD)/obj/%.o: %.S runtime/preludes.h
 	@mkdir -p $(@D)
 	$(CC) $(EAR_CPPFLAGS) $(CPPFLAGS) -c $< -o $@
 
-# The library joins the program's global scope, so zstd is linked in and hidden.
+# The library joins the program's global scope, so zstd is linked in and hidden where there is an
+# archive of it that a shared library can take.
+ZSTD_ARCHIVE := -l:libzstd.a
+RUNTIME_LIBS = $(or $(call if_links,ZSTD_compressCCtx ZSTD_decompressDCtx,$(ZSTD_ARCHIVE)),-lzstd) \
+    -pthread -ldl
+RUNTIME_LINK_FLAGS = -shared -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete \
+    -Wl,--exclude-libs,ALL,--gc-sections
 $(BUILD)/lib/libeartrace-runtime.so: $(call objects,$(RUNTIME_SOURCES)) $(EXACT_LOOPS)
-	@mkdir -p $(@D)
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(@F),-z,now,-z,defs,-z,nodelete \
-	    -Wl,--exclude-libs,ALL,--gc-sections $^ -l:libzstd.a -pthread -ldl -o $@
+	$(call link,$(RUNTIME_LINK_FLAGS) $(RUNTIME_LIBS))
 
-all: $(BUILD)/lib/libeartrace-runtime.so
+PLUGIN_FILES += $(BUILD)/lib/libeartrace-runtime.so

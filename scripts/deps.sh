@@ -1,16 +1,27 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
-# Installs the Debian packages that are missing. Where there is no apt, names them.
+# deps.sh SET...: installs the missing Debian packages of the sets build, deb, tests and aarch64.
+# Without apt or root it names them, and a build can go on with what is there.
+# deps.sh --list prints the set build.
 set -euo pipefail
 
 gcc=${GCC:-gcc}
+sets=" $* "
 packages=(
-    gcc g++ make binutils pkg-config libgmp-dev
-    libzstd-dev libxxhash-dev libncurses-dev libjansson-dev libcsv-dev libiberty-dev
-    libgsl-dev libsqlite3-dev libdw-dev libpfm4-dev libmetis-dev
+    gcc g++ make libgmp-dev libzstd-dev
+    libncurses-dev libjansson-dev libcsv-dev libdw-dev libiberty-dev libsqlite3-dev libgsl-dev
+    libmetis-dev
 )
+if [[ $sets == ' --list ' ]]; then
+    echo "${packages[@]:3}"
+    exit
+fi
+# The runtime opens it to name events.
+packages+=(libpfm4)
+[[ $sets != *' deb '* ]] || packages+=(build-essential debhelper)
 # For the tests, the benchmarks, the study and lint.
-[[ ${BUILD_ONLY:-} ]] || packages+=(
+[[ $sets != *' tests '* ]] || packages+=(
+    libxxhash-dev libpfm4-dev pkg-config cmake man-db environment-modules
     dejagnu tcllib tmux chromium xz-utils jq sqlite3 time gnuplot-nox
     linux-perf strace valgrind qemu-user mpich libmpich-dev clang libclang-rt-dev
     libeigen3-dev gfortran gcc-12-source csmith libcsmith-dev ccache lld
@@ -25,6 +36,12 @@ lists_updated=false
 
 is_installed() {
     [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|$'\n')installed ]]
+}
+
+# On a shared machine, a vain try of sudo is reported to its keepers.
+can_be_root() {
+    ((EUID == 0)) || { command -v sudo >/dev/null &&
+        { id -Gn | grep -qwE 'sudo|wheel|admin' || sudo -n true 2>/dev/null; }; }
 }
 
 as_root() {
@@ -42,9 +59,9 @@ install_missing() {
     done
     ((${#missing[@]} > 0)) || return 0
 
-    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
-        echo "make deps: there is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
-        exit 1
+    if ! can_be_root; then
+        echo "make deps: without root, going on without these packages: ${missing[*]}" >&2
+        return
     fi
     echo "Installing ${missing[*]}"
     # One unreachable source fails the update, though the others may have all that we need.
@@ -64,8 +81,9 @@ install_cross_packages() {
 }
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
-    echo "This system has no apt. Install GCC's plugin headers (often gcc-plugin-devel) and its"
-    echo "equivalents of these Debian packages: ${packages[*]}"
+    echo "This system has no apt. Fedora and its kin call what the build needs gcc-c++,"
+    echo "libstdc++-static, gcc-plugin-devel, gmp-devel, libzstd-devel and ncurses-devel."
+    echo "On Debian, it would be GCC's plugin headers and: ${packages[*]}"
     exit 0
 fi
 
@@ -75,11 +93,12 @@ if ! version=$("$gcc" -dumpversion); then
     echo "make deps: cannot run GCC=$gcc; install that compiler first" >&2
     exit 1
 fi
-if [[ ! -e $("$gcc" -print-file-name=plugin)/include/gcc-plugin.h ]]; then
+plugins=$("$gcc" -print-file-name=plugin)
+if [[ ! -e $plugins/include/gcc-plugin.h && $(command -v "$gcc") == @(/usr|)/bin/* ]]; then
     install_missing "gcc-${version%%.*}-plugin-dev"
 fi
 
 # Only on request, as it changes dpkg's set-up. Other distributions keep arm64 in another archive.
-if [[ ${AARCH64:-} && $(dpkg --print-architecture) == amd64 ]] && grep -qx ID=debian /etc/os-release; then
+if [[ $sets == *' aarch64 '* && $(dpkg --print-architecture) == amd64 ]] && grep -qx ID=debian /etc/os-release; then
     (install_cross_packages) || echo "make deps: going on without the packages for AArch64" >&2
 fi

@@ -20,22 +20,21 @@ demo: all $(BUILD)/examples/spmv
 	@printf '\nTo explore the trace, type:\n    %s\n' '$(BUILD)/bin/earview-tui $(DEMO_TRACE)'
 
 MARKET_OBJECTS := $(call objects,examples/spmv/market.c examples/spmv/scanner.c)
-REORDER_OBJECTS := $(call objects,$(wildcard examples/spmv/reorder/*.c))
+REORDER_OBJECTS := $(call objects,$(filter-out \
+    $(if $(call with,metis,yes),%/without_metis.c,%/bisect.c),$(wildcard examples/spmv/reorder/*.c)))
 $(REORDER_OBJECTS): PART_FLAGS := -fopenmp
 
-all: $(BUILD)/bin/ear-reorder
-$(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) \
+PROGRAMS += $(BUILD)/bin/ear-reorder
+$(BUILD)/bin/ear-reorder: $(REORDER_OBJECTS) $(MARKET_OBJECTS) $(LIBRARY_LIST) \
     $(call objects,$(addprefix viewer/support/,allocation.c output_file.c progress.c text.c \
     workers.c))
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp $^ -lmetis -lm -o $@
+	$(call link,-fopenmp $(call with,metis,-lmetis) -lm)
 
 STUDY_PROGRAMS := $(BUILD)/examples/compare $(BUILD)/examples/density
 CHECK_PROGRAMS += $(STUDY_PROGRAMS)
 $(STUDY_PROGRAMS): $(BUILD)/examples/%: $(BUILD)/obj/examples/spmv/study/%.o $(MARKET_OBJECTS) \
     $(call objects,examples/spmv/csr.c viewer/support/allocation.c)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lm -o $@
+	$(call link,-lm)
 
 STUDY_OUTPUT ?= $(BUILD)/study
 

@@ -6,8 +6,7 @@ BENCH ?= overhead compile latency totals exact footprint reorder findings report
 QUERY_TIMER := $(BUILD)/check/queries
 CHECK_PROGRAMS += $(QUERY_TIMER)
 $(QUERY_TIMER): $(call objects,testsuite/bench/queries.c) $(VIEWER_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(VIEWER_LIBS) -o $@
+	$(call link,$(VIEWER_LIBS))
 
 .PHONY: bench
 bench: export PROJECT_FLAGS = $(EAR_CPPFLAGS) $(EAR_CFLAGS)

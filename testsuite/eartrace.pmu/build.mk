@@ -2,5 +2,4 @@
 PMU_CHECKERS := $(BUILD)/check/pmu-describe $(BUILD)/check/pmu-ring
 CHECK_PROGRAMS += $(PMU_CHECKERS)
 $(PMU_CHECKERS): $(BUILD)/check/pmu-%: $(call objects,testsuite/eartrace.pmu/%.c) $(SAMPLER_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+	$(call link,-pthread)

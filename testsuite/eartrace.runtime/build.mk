@@ -2,5 +2,4 @@
 SAMPLE_LISTER := $(BUILD)/check/list-samples
 CHECK_PROGRAMS += $(SAMPLE_LISTER)
 $(SAMPLE_LISTER): $(call objects,testsuite/eartrace.runtime/list-samples.c) $(VIEWER_OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(VIEWER_LIBS) -o $@
+	$(call link,$(VIEWER_LIBS))

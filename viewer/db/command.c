@@ -143,9 +143,9 @@ static const struct subcommand subcommands[] = {
 
 static char *run_db(int argc, char **argv)
 {
-    return family_run(
-        &(struct family){subcommands, ARRAY_SIZE(subcommands), options, ARRAY_SIZE(options)}, argc,
-        argv);
+    return family_run(&(struct family){subcommands, ARRAY_SIZE(subcommands), options,
+                                       ARRAY_SIZE(options), db_command.summary},
+                      argc, argv);
 }
 
 const struct command db_command = {

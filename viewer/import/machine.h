@@ -5,7 +5,7 @@
 
 #include "runtime/pmu/records.h"
 #include "viewer/import/perf_file.h"
-#include "viewer/import/rows.h"
+#include "viewer/trace/rows.h"
 
 struct machine;
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "viewer/import/rows.h"
+#include "viewer/trace/rows.h"
 
 #define TEXT(column, text) EAR_TEXT(column, (text) ? (text) : "")
 #define UNLESS_UNKNOWN(column, number) EAR_NUMBER(column, (number) == NOT_KNOWN ? 0 : (number))

@@ -45,9 +45,9 @@ static char *run_model(int argc, char **argv)
 {
     /* A singular fit shows as a bad error, and loses to another form. */
     gsl_set_error_handler_off();
-    return family_run(
-        &(struct family){subcommands, ARRAY_SIZE(subcommands), options, ARRAY_SIZE(options)}, argc,
-        argv);
+    return family_run(&(struct family){subcommands, ARRAY_SIZE(subcommands), options,
+                                       ARRAY_SIZE(options), model_command.summary},
+                      argc, argv);
 }
 
 const struct command model_command = {.name = "model",

@@ -12,7 +12,7 @@ enum { COMMON_FORMAT = MOST_OPTIONS, COMMON_HELP, COMMON_VERSION, OPTION_LIMIT }
 
 static void print_family_help(const struct family *family, const char *name)
 {
-    printf("Usage: earview %s COMMAND [OPTIONS] ...\n\nCommands:\n", name);
+    printf("Usage: earview %s COMMAND [OPTIONS] ...\n%s\n\nCommands:\n", name, family->summary);
     for (size_t index = 0; index < family->subcommand_count; index++)
         printf("  %-8s %s\n", family->subcommands[index].name, family->subcommands[index].summary);
     printf("\n'earview %s COMMAND --help' lists a command's options.\n", name);

@@ -29,6 +29,7 @@ struct family {
     size_t subcommand_count;
     const struct filter_definition *options;
     size_t option_count;
+    const char *summary;
 };
 
 /* argv[0] is the family's name. Returns NULL, or a message that the caller frees. */

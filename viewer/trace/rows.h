@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Gathers the rows of the tables that define ids, and encodes them. */
-#ifndef EARVIEW_IMPORT_ROWS_H
-#define EARVIEW_IMPORT_ROWS_H
+#ifndef EARVIEW_TRACE_ROWS_H
+#define EARVIEW_TRACE_ROWS_H
 
 #include "runtime/definitions.h"
 #include "runtime/trace/encode.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "viewer/import/rows.h"
+#include "viewer/trace/rows.h"
 
 #define ROWS_PER_CHUNK 128
 #define LONGEST_TEXT (EAR_MAX_TEXT_BYTES / ROWS_PER_CHUNK - 1)
