@@ -91,7 +91,7 @@ bool pmu_explain_open(struct pmu_obstacle *obstacle, int error, const char *name
                             "the kernel rejects the settings of %s", name);
     default:
         return pmu_obstruct(obstacle, "try again when the machine is less busy",
-                            "cannot open %s: %s", name, strerrordesc_np(error));
+                            "cannot open %s: %s", name, strerror(error));
     }
 }
 
@@ -100,6 +100,5 @@ bool pmu_explain_ring(struct pmu_obstacle *obstacle, int error)
     if (error == EPERM)
         return pmu_obstruct(obstacle, "raise 'ulimit -l', or the sysctl kernel.perf_event_mlock_kb",
                             "the limit on locked memory leaves no room for a ring");
-    return pmu_obstruct(obstacle, "free some memory", "cannot map a ring: %s",
-                        strerrordesc_np(error));
+    return pmu_obstruct(obstacle, "free some memory", "cannot map a ring: %s", strerror(error));
 }
