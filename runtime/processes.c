@@ -8,7 +8,7 @@
 #include "runtime/definitions.h"
 #include "runtime/objects/loading.h"
 #include "runtime/recorder.h"
-#include "runtime/summary.h"
+#include "runtime/description.h"
 #include "runtime/thread.h"
 #include "runtime/trace_name.h"
 

@@ -7,7 +7,7 @@
 
 #include "runtime/definitions.h"
 #include "runtime/objects/modules.h"
-#include "runtime/run.h"
+#include "runtime/patience.h"
 #include "runtime/thread.h"
 
 /* A disk that stalls for longer costs samples, not the program's time. */
@@ -57,9 +57,9 @@ static bool wait_for_room(struct ear_queue *queue, uint32_t added)
     if (own_drain)
         return own_drain();
     uint32_t full = added - EAR_QUEUE_SIZE;
-    uint64_t deadline = ear_ticks() + LONGEST_WAIT_MS * ear_run.ticks_per_ms;
+    struct ear_patience patience = {0};
     while (atomic_load(&queue->taken) == full) {
-        if (queue->is_losing || !ear_is_tracing() || ear_ticks() > deadline) {
+        if (queue->is_losing || !ear_is_tracing() || ear_has_waited(&patience, LONGEST_WAIT_MS)) {
             queue->is_losing = true;
             return false;
         }

@@ -10,14 +10,15 @@
 #include "runtime/clock.h"
 #include "runtime/counters/counts.h"
 #include "runtime/definitions.h"
+#include "runtime/description.h"
 #include "runtime/energy/timeline.h"
-#include "runtime/geometry.h"
 #include "runtime/job.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
 #include "runtime/nodes.h"
 #include "runtime/output.h"
 #include "runtime/page_sizes.h"
+#include "runtime/patience.h"
 #include "runtime/row_writer.h"
 #include "runtime/run.h"
 #include "runtime/text_file.h"
@@ -45,11 +46,6 @@ static bool is_whole, has_several_nodes, has_described_machine;
 static _Atomic uint32_t flushes_asked, flushes_done, fewest_for_trace;
 static _Atomic bool has_stopped;
 
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 /* A sample is queued after all that it names has been defined, so this order suffices. */
 static bool write_batch(void)
 {
@@ -62,7 +58,7 @@ static bool write_batch(void)
 static uint32_t most_batch_rows(void)
 {
     uint64_t threads = ear_live_threads();
-    return threads > 1 ? (uint32_t)at_most(threads * BATCH_ROWS_PER_THREAD, EAR_MAX_ROWS)
+    return threads > 1 ? (uint32_t)ear_at_most(threads * BATCH_ROWS_PER_THREAD, EAR_MAX_ROWS)
                        : FEWEST_BATCH_ROWS;
 }
 
@@ -112,31 +108,6 @@ void ear_count_lost(uint64_t samples)
     totals.lost += samples;
 }
 
-static bool write_progress(struct ear_encoder *target)
-{
-    uint64_t duration = ear_time_of(ear_ticks());
-    struct ear_coverage coverage = ear_coverage();
-    uint64_t covered = at_most(ear_nanoseconds(coverage.covered_ticks), duration);
-    const char *names[EAR_MAX_CELLS] = {"duration_ns", "covered_ns", "lost", "untimed"};
-    uint64_t numbers[EAR_MAX_CELLS] = {duration, covered, totals.lost, totals.untimed};
-    uint32_t count = 4;
-    names[count] = "unseen_ns";
-    numbers[count] = at_most(ear_nanoseconds(coverage.unseen_ticks), covered);
-    count += ear_run.engine->weigh_unseen != NULL;
-    struct timespec cpu;
-    if (ear_run.engine->models_machine && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu) == 0) {
-        names[count] = "cpu_ns";
-        numbers[count++] = (uint64_t)cpu.tv_sec * 1000000000 + (uint64_t)cpu.tv_nsec;
-    }
-    names[count] = "threads";
-    numbers[count] = ear_threads_beyond_ids();
-    count += numbers[count] > 0;
-    names[count] = "thinning";
-    numbers[count] = ear_thinning_factor();
-    count += numbers[count] > 1;
-    return ear_write_numbers(target, names, numbers, count);
-}
-
 static bool write_counts(struct ear_encoder *target)
 {
     const struct ear_engine *engine = ear_run.engine;
@@ -144,7 +115,7 @@ static bool write_counts(struct ear_encoder *target)
          may_be_last = !ear_is_tracing() || flushes_asked != flushes_done;
     return (!engine->write_totals || engine->write_totals(target)) &&
            ear_write_counts(target, is_anew || may_be_last) &&
-           ear_timeline_write(target, is_anew) && write_progress(target);
+           ear_timeline_write(target, is_anew) && ear_write_progress(target, &totals);
 }
 
 static bool flush(uint32_t fewest_samples)
@@ -168,7 +139,7 @@ static bool is_flush_due(void)
 static unsigned collect(void)
 {
     unsigned wait = ear_run.engine->collect ? ear_run.engine->collect() : WAKE_MS;
-    return (unsigned)at_most(wait, ear_timeline_advance(flushes_asked != flushes_done));
+    return (unsigned)ear_at_most(wait, ear_timeline_advance(flushes_asked != flushes_done));
 }
 
 /* Once the old trace is full, the program's threads wait for the rewrite. */
@@ -234,20 +205,6 @@ static bool goes_on(void)
            !(ear_main_thread_ended() && ear_clerk_run(has_only_our_threads, NULL));
 }
 
-/* Here it does not delay the program's start. */
-static bool describe_machine(void *unused)
-{
-    (void)unused;
-    if (!ear_run.engine->models_machine) {
-        struct ear_geometry machine = {0};
-        ear_add_machine_geometry(&machine);
-        ear_define_geometry(&machine);
-        ear_define_last_levels();
-    }
-    ear_define_nodes();
-    return true;
-}
-
 static bool drain_everything(void)
 {
     for (uint32_t rounds = 0; collect() == 0 && (!ear_is_tracing() || rounds < EAR_QUEUE_SIZE / 16);
@@ -289,8 +246,9 @@ static bool record(void)
     ear_make_room_by(drain_all);
     ear_timeline_start();
     batch = ear_sample_batch_init(batch_memory, columns);
+    /* Here it does not delay the program's start. */
     if (!has_described_machine)
-        has_described_machine = ear_clerk_run(describe_machine, NULL);
+        has_described_machine = ear_clerk_run(ear_describe_machine, NULL);
     if (!ear_run.is_child && !write_batch())
         return false;
     ear_wait_for_samples(collect());
@@ -379,9 +337,10 @@ void ear_recorder_flush(uint32_t fewest_samples)
         return;
     fewest_for_trace = fewest_samples;
     uint32_t ticket = ++flushes_asked;
-    uint64_t deadline = ear_ticks() + LONGEST_FLUSH_WAIT_MS * ear_run.ticks_per_ms;
+    struct ear_patience patience = {0};
     ear_wake_recorder();
-    while ((int32_t)(flushes_done - ticket) < 0 && !has_stopped && ear_ticks() < deadline)
+    while ((int32_t)(flushes_done - ticket) < 0 && !has_stopped &&
+           !ear_has_waited(&patience, LONGEST_FLUSH_WAIT_MS))
         nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }
 

@@ -3,12 +3,7 @@
 #ifndef EAR_RECORDER_H
 #define EAR_RECORDER_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-struct ear_totals {
-    uint64_t samples, untimed, lost;
-};
+#include "runtime/description.h"
 
 /* Returns false, having said why, if it cannot. A forked child calls it again, and gets a trace
    only when it has samples to put there. */

@@ -19,7 +19,7 @@
 #include "runtime/recorder.h"
 #include "runtime/region_choice.h"
 #include "runtime/signals.h"
-#include "runtime/summary.h"
+#include "runtime/exit_line.h"
 #include "runtime/thread.h"
 
 #define EXPORTED __attribute__((visibility("default")))

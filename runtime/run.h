@@ -56,6 +56,11 @@ static inline void ear_stop_instrumenting(void)
     state->log_end = NULL;
 }
 
+static inline uint64_t ear_at_most(uint64_t value, uint64_t limit)
+{
+    return value < limit ? value : limit;
+}
+
 static inline const char *ear_text_of(const void *record, ear_text text)
 {
     return (const char *)record + text;

@@ -8,7 +8,7 @@
 #include "runtime/definitions.h"
 #include "runtime/engine.h"
 #include "runtime/memory.h"
-#include "runtime/run.h"
+#include "runtime/patience.h"
 #include "runtime/signals.h"
 
 #define MAX_OPENMP_ID 4096u
@@ -138,7 +138,7 @@ static bool is_holder_leaving(uint64_t seat)
    the next. To the program they are the same. The last one may still be on its way out. */
 static struct ear_thread *take_seat(uint64_t seat)
 {
-    uint64_t deadline = ear_ticks() + LONGEST_SEAT_WAIT_MS * ear_run.ticks_per_ms;
+    struct ear_patience patience = {0};
     for (;;) {
         bool is_held = false;
         for (struct ear_thread *old = ear_first_thread(); old; old = old->next) {
@@ -150,7 +150,7 @@ static struct ear_thread *take_seat(uint64_t seat)
         }
         if (!is_held || !is_holder_leaving(seat))
             return NULL;
-        if (ear_ticks() > deadline)
+        if (ear_has_waited(&patience, LONGEST_SEAT_WAIT_MS))
             has_waited_in_vain = true;
         ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
     }

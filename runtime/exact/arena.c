@@ -4,7 +4,7 @@
 #include <sys/syscall.h>
 
 #include "runtime/memory.h"
-#include "runtime/run.h"
+#include "runtime/patience.h"
 
 #define PIECE_SIZE ((size_t)1 << 18)
 #define SPINS 256
@@ -29,13 +29,13 @@ void *exact_allocate(struct exact_arena *arena, size_t size)
 
 bool exact_wait_for_lock(exact_lock *lock)
 {
-    uint64_t start = ear_ticks();
+    struct ear_patience patience = {0};
     for (unsigned tries = 0;
          atomic_load_explicit(lock, memory_order_relaxed) || !exact_try_lock(lock); tries++) {
         if (tries < SPINS)
             continue;
         uint64_t limit = ear_is_tracing() ? LONGEST_WAIT_MS : LONGEST_WAIT_AFTER_STOP_MS;
-        if (ear_ticks() - start > limit * ear_run.ticks_per_ms) {
+        if (ear_has_waited(&patience, limit)) {
             if (ear_is_tracing())
                 ear_fail("a thread did not come back from the cache model");
             return false;

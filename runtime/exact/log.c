@@ -9,11 +9,6 @@
 #define LARGEST_STAMP (1 << 30)
 #define MOST_TURNS (1u << 20)
 
-static uint64_t lesser(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 static void keep_stamps_small(struct exact_model *model)
 {
     if (model->now < LARGEST_STAMP)
@@ -59,15 +54,15 @@ static void run_repeat(struct exact_model *model, const struct exact_repeat *rep
     uint64_t sites = repeat->sites;
     for (uint64_t turn = 0, turns; turn < repeat->turns && !ear_run.failure; turn += turns) {
         uint64_t left = repeat->turns - turn;
-        turns = exact_unobserved(model, lesser(left, MOST_TURNS) * sites) / sites;
+        turns = exact_unobserved(model, ear_at_most(left, MOST_TURNS) * sites) / sites;
         keep_stamps_small(model);
         const struct ear_logged *first = turn ? write_out(model, repeat, turn, 2) : repeat->first;
         if (exact_machine.loops->run_sweep(model, first, sites, turns)) {
             exact_pass_over(model, turns * sites);
             continue;
         }
-        turns =
-            lesser(turns + EXACT_BURST_LENGTH / sites + 1, lesser(left, EXACT_WRITTEN_OUT / sites));
+        turns = ear_at_most(turns + EXACT_BURST_LENGTH / sites + 1,
+                            ear_at_most(left, EXACT_WRITTEN_OUT / sites));
         first = write_out(model, repeat, turn, turns);
         run_accesses(model, first, first + turns * sites);
     }

@@ -9,6 +9,7 @@
 #include "runtime/definitions.h"
 #include "runtime/memory.h"
 #include "runtime/message.h"
+#include "runtime/patience.h"
 #include "runtime/pmu/attribution.h"
 #include "runtime/pmu/setup.h"
 #include "runtime/recorder.h"
@@ -24,6 +25,10 @@
 #define SOFTWARE_BYTES_PER_MS 262144
 #define MOST_POLL_UNITS 4096
 #define LARGEST_HARDWARE_RING ((size_t)256 << 10)
+/* A large ring costs more to map than a brief thread does to run. So after this many threads in a
+   row that had little use for theirs, the next gets a small one. */
+#define LIGHT_THREADS_IN_A_ROW 16
+#define LIGHT_RING ((size_t)64 << 10)
 
 static struct pmu_thread *_Atomic threads;
 static unsigned expected_threads;
@@ -69,18 +74,18 @@ static void unlock(struct pmu_thread *thread)
 }
 
 /* Returns false when it is time to give up. A signal handler may have jumped out of the runtime. */
-static bool keep_waiting(uint64_t since)
+static bool keep_waiting(struct ear_patience *patience)
 {
     ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
-    if (ear_ticks() - since > LONGEST_LOCK_WAIT_MS * ear_run.ticks_per_ms)
+    if (ear_has_waited(patience, LONGEST_LOCK_WAIT_MS))
         ear_fail("a thread is stuck inside the runtime");
     return ear_is_tracing();
 }
 
 static bool lock(struct pmu_thread *thread)
 {
-    for (uint64_t since = ear_ticks(); !try_lock(thread);)
-        if (!keep_waiting(since))
+    for (struct ear_patience patience = {0}; !try_lock(thread);)
+        if (!keep_waiting(&patience))
             return false;
     return true;
 }
@@ -110,10 +115,10 @@ static void close_slot(struct pmu_thread *thread, struct pmu_slot *slot)
     if (!slot->sampler || !slot->sampler->plan)
         return;
     pmu_sampler_count(slot->sampler, &thread->closed);
-    uint64_t since = ear_ticks();
+    struct ear_patience patience = {0};
     FOR_EACH_PMU_THREAD (other)
         while (other->is_scanning)
-            if (!keep_waiting(since))
+            if (!keep_waiting(&patience))
                 return;
     pmu_sampler_close(slot->sampler);
 }
@@ -133,6 +138,16 @@ static void note_failure(const struct pmu_thread *thread, int32_t event, const c
                 ear_event_names[event], obstacle);
 }
 
+static size_t ring_size_for(const struct pmu_thread *thread, const struct pmu_plan *plan)
+{
+    unsigned live = ear_live_threads();
+    size_t share = pmu_ring_share(live > expected_threads ? live : expected_threads);
+    size_t largest = thread->light_threads >= LIGHT_THREADS_IN_A_ROW ? LIGHT_RING
+                     : plan->sources[0].is_thinned                   ? share
+                                                                     : LARGEST_HARDWARE_RING;
+    return share < largest ? share : largest;
+}
+
 static void open_slot(struct pmu_thread *thread, struct pmu_slot *slot,
                       const struct ear_selection *selection)
 {
@@ -145,17 +160,12 @@ static void open_slot(struct pmu_thread *thread, struct pmu_slot *slot,
                      pmu_find_obstacle((enum ear_event)selection->event, false));
     if (!plan || !slot->sampler)
         return;
-    unsigned live = ear_live_threads();
-    size_t size = pmu_ring_share(live > expected_threads ? live : expected_threads);
     struct pmu_request request = {.period = (uint32_t)selection->period,
                                   .variation = (uint32_t)ear_settings.period_variation,
                                   .min_latency = plan->columns & EAR_COLUMN_BIT(EAR_COLUMN_LATENCY)
                                                      ? (uint32_t)selection->min_latency
                                                      : 0,
-                                  .ring_size =
-                                      plan->sources[0].is_thinned || size < LARGEST_HARDWARE_RING
-                                          ? size
-                                          : LARGEST_HARDWARE_RING};
+                                  .ring_size = ring_size_for(thread, plan)};
     struct pmu_obstacle obstacle;
     if (!pmu_sampler_open(slot->sampler, plan, request, &obstacle))
         note_failure(thread, selection->event, pmu_describe(&obstacle));
@@ -242,6 +252,8 @@ void pmu_thread_end(struct pmu_thread *thread)
 {
     if (!lock(thread))
         return;
+    bool is_light = !thread->watched || thread->watched->data_head < LIGHT_RING / 2;
+    thread->light_threads = is_light ? thread->light_threads + 1 : 0;
     deactivate(thread);
     thread->is_scanning = false; /* a signal handler may have left it so */
     for (struct pmu_slot *slot = thread->slots; slot < thread->slots + PMU_SAMPLERS; slot++)

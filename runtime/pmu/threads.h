@@ -31,8 +31,9 @@ struct pmu_thread {
         struct pmu_sampler *sampler; /* made when first needed; closed if it has no plan */
         bool is_used;
     } slots[PMU_SAMPLERS], *active;
-    int64_t poll_units; /* 0: the recorder alone keeps the ring from filling */
-    bool is_parked;     /* some countdown is at EAR_NEVER */
+    int64_t poll_units;     /* 0: the recorder alone keeps the ring from filling */
+    uint64_t light_threads; /* that have had this record, one after another */
+    bool is_parked;         /* some countdown is at EAR_NEVER */
 
     /* Under the lock. */
     uint64_t last_ticks, idle_since;

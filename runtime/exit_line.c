@@ -1,15 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-#include "runtime/summary.h"
+#include "runtime/exit_line.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "runtime/definitions.h"
 #include "runtime/engine.h"
 #include "runtime/job.h"
 #include "runtime/message.h"
@@ -18,56 +14,6 @@
 #include "runtime/run.h"
 #include "runtime/thinning.h"
 #include "runtime/trace_name.h"
-
-static void describe_environment(void)
-{
-    for (char **entry = environ; entry && *entry; entry++) {
-        size_t length = strcspn(*entry, "=");
-        char name[128];
-        if ((strncmp(*entry, "EAR_", 4) != 0 && strncmp(*entry, "OMP_", 4) != 0) ||
-            !(*entry)[length])
-            continue;
-        snprintf(name, sizeof name, "%.*s", (int)length, *entry);
-        ear_define_info(name, *entry + length + 1);
-    }
-}
-
-static void describe_process(void)
-{
-    ear_define_info_number("pid", (uint64_t)getpid());
-    ear_define_info_number("start_time", (uint64_t)time(NULL));
-}
-
-void ear_describe_child(void)
-{
-    ear_define_info_number("parent_pid", (uint64_t)ear_run.process);
-    describe_process();
-}
-
-void ear_describe_run(enum ear_event event)
-{
-    const struct ear_selection *set = &ear_settings.selection;
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof host - 1);
-    ear_define_info("program", program_invocation_short_name);
-    ear_define_info("host", host);
-    ear_define_info("version", EAR_VERSION);
-    ear_define_info("engine", ear_run.engine->name);
-    if (ear_run.engine->latency_unit)
-        ear_define_info("latency_unit", ear_run.engine->latency_unit);
-    ear_define_info("event", ear_event_names[event]);
-    ear_describe_job();
-    describe_process();
-    if (!ear_run.engine->models_machine)
-        ear_define_info_number("line_size", EAR_LINE_SIZE);
-    ear_define_info_number("page_size", (uint64_t)getpagesize());
-    ear_define_info_number("min_latency", set->min_latency > 0 ? (uint64_t)set->min_latency : 0);
-    if (set->period > 0)
-        ear_define_info_number("period", (uint64_t)set->period);
-    else
-        ear_define_info("period", "adaptive");
-    describe_environment();
-}
 
 static const char *why_no_samples(void)
 {
