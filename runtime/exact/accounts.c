@@ -44,6 +44,11 @@ static bool take_defined_accounts(struct ear_encoder *encoder, struct exact_acco
     return ear_write_rows(encoder, ear_take_definitions());
 }
 
+static uint64_t pair_at(const uint64_t *counts, enum exact_count first)
+{
+    return counts[first] + counts[first + 1];
+}
+
 /* It reads aligned counts while their one writer adds to them, which is a race by design. */
 __attribute__((no_sanitize("thread"))) static bool write_growth(struct ear_encoder *encoder,
                                                                 struct exact_account *account)
@@ -56,20 +61,22 @@ __attribute__((no_sanitize("thread"))) static bool write_growth(struct ear_encod
         any |= grown[count] = now - account->written[count];
         account->written[count] = now;
     }
+    uint64_t llc_misses = pair_at(grown, EXACT_LLC_MISSES),
+             llc_streamed = grown[EXACT_LLC_MISSES + 1];
     return !any ||
            EAR_ADD_ROW(encoder, EAR_TABLE_TOTALS, EAR_NUMBER(SITE, account->site),
                        EAR_NUMBER(OBJECT, account->object), EAR_NUMBER(THREAD, account->thread),
                        EAR_NUMBER(REGION, account->region->id),
                        EAR_NUMBER(FLAGS, account->is_store ? EAR_SAMPLE_STORE : 0),
                        EAR_NUMBER(ACCESSES, grown[EXACT_ACCESSES]),
-                       EAR_NUMBER(L1_MISSES, grown[EXACT_L1_MISSES]),
-                       EAR_NUMBER(L2_MISSES, grown[EXACT_L2_MISSES]),
-                       EAR_NUMBER(LLC_MISSES, grown[EXACT_LLC_MISSES]),
+                       EAR_NUMBER(L1_MISSES, pair_at(grown, EXACT_L1_MISSES)),
+                       EAR_NUMBER(L2_MISSES, pair_at(grown, EXACT_LLC_HITS) + llc_misses),
+                       EAR_NUMBER(LLC_MISSES, llc_misses),
                        EAR_NUMBER(TLB_MISSES, grown[EXACT_TLB_MISSES]),
                        EAR_NUMBER(PAGE_WALKS, grown[EXACT_PAGE_WALKS]),
-                       EAR_NUMBER(L1_STREAMED, grown[EXACT_L1_STREAMED]),
-                       EAR_NUMBER(L2_STREAMED, grown[EXACT_L2_STREAMED]),
-                       EAR_NUMBER(LLC_STREAMED, grown[EXACT_LLC_STREAMED]),
+                       EAR_NUMBER(L1_STREAMED, grown[EXACT_L1_MISSES + 1]),
+                       EAR_NUMBER(L2_STREAMED, grown[EXACT_LLC_HITS + 1] + llc_streamed),
+                       EAR_NUMBER(LLC_STREAMED, llc_streamed),
                        EAR_NUMBER(USED_BYTES, grown[EXACT_USED_PARTS]));
 }
 
@@ -78,7 +85,7 @@ __attribute__((no_sanitize("thread"))) static bool write_growth(struct ear_encod
 static uint64_t reuses_of_size(const struct exact_account *account, unsigned bits,
                                uint64_t followed)
 {
-    uint64_t misses = account->counts[EXACT_L1_MISSES];
+    uint64_t misses = pair_at(account->counts, EXACT_L1_MISSES);
     uint64_t hits = account->reuse ? account->reuse->hits[bits] : 0;
     if (!followed)
         return hits + (bits ? 0 : misses);

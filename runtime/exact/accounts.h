@@ -10,14 +10,11 @@ struct exact_model;
 
 enum exact_count {
     EXACT_ACCESSES,
-    /* Each level's misses are followed by those of them that are streamed. */
+    /* In pairs: those that are not streamed, and those that are. */
     EXACT_L1_MISSES,
-    EXACT_L1_STREAMED,
-    EXACT_L2_MISSES,
-    EXACT_L2_STREAMED,
-    EXACT_LLC_MISSES,
-    EXACT_LLC_STREAMED,
-    EXACT_TLB_MISSES,
+    EXACT_LLC_HITS = EXACT_L1_MISSES + 2,
+    EXACT_LLC_MISSES = EXACT_LLC_HITS + 2,
+    EXACT_TLB_MISSES = EXACT_LLC_MISSES + 2,
     EXACT_PAGE_WALKS,
     EXACT_USED_PARTS, /* 64ths of a line */
     EXACT_COUNTS
@@ -35,6 +32,7 @@ struct exact_account {
     struct exact_reuse_counts *reuse; /* null: none */
     const struct ear_region *region;  /* null: outside them all, and not written */
     uint32_t site, object, thread;
+    uint32_t receiver; /* of the small blocks that it is for, if any */
     bool is_store;
     struct exact_model *model;
     struct exact_account *next, *next_in_bucket;

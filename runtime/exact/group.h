@@ -60,22 +60,20 @@ static inline lanes lanes_least(lanes all)
 #endif
 }
 
-/* Where `moving` has a bit, the lane below; below the first is the last of `before`. */
-static inline lanes lanes_push(lanes before, lanes own, unsigned moving)
+/* Where `moving` is set, the lane below; below the first is the last of `before`. */
+static inline lanes lanes_push(lanes before, lanes own, lanes moving)
 {
 #if LANES == 8
     __m256i middle = _mm256_permute2x128_si256((__m256i)before, (__m256i)own, 0x21);
-    __m256i signs = _mm256_sllv_epi32((__m256i)spread((int32_t)moving),
-                                      (__m256i)(lanes){31, 30, 29, 28, 27, 26, 25, 24});
     return (lanes)_mm256_blendv_ps(
-        (__m256)own, (__m256)_mm256_alignr_epi8((__m256i)own, middle, 12), (__m256)signs);
+        (__m256)own, (__m256)_mm256_alignr_epi8((__m256i)own, middle, 12), (__m256)moving);
 #else
 #ifdef __SSE2__
     lanes moved = (lanes)(_mm_srli_si128((__m128i)before, 12) | _mm_slli_si128((__m128i)own, 4));
 #else
     lanes moved = {before[3], own[0], own[1], own[2]};
 #endif
-    return moved ^ ((own ^ moved) & (((int32_t)moving & (lanes){1, 2, 4, 8}) == 0));
+    return own ^ ((own ^ moved) & moving);
 #endif
 }
 
@@ -113,13 +111,17 @@ static inline lanes group_min(const int32_t *group)
     return least;
 }
 
-/* As lanes_push. Returns the vector whose last lane was the group's last. */
-static inline lanes group_push(int32_t *group, lanes entering, unsigned moving)
+/* As lanes_push, for the ways up to `last`. Returns the vector whose last lane was the group's
+   last. */
+static inline lanes group_push(int32_t *group, lanes entering, size_t last)
 {
+    typedef int32_t any_lanes __attribute__((vector_size(sizeof(lanes)), aligned(4), may_alias));
+    __extension__ static const int32_t window[2 * EXACT_GROUP] = {[0 ... EXACT_GROUP - 1] = -1};
+    const any_lanes *moving = (const any_lanes *)(window + (last ^ (EXACT_GROUP - 1)));
 #pragma GCC unroll 4
     for (int index = 0; index < GROUP_VECTORS; index++) {
         lanes old = ((lanes *)group)[index];
-        ((lanes *)group)[index] = lanes_push(entering, old, moving >> index * LANES);
+        ((lanes *)group)[index] = lanes_push(entering, old, moving[index]);
         entering = old;
     }
     return entering;

@@ -29,19 +29,18 @@ struct exact_layout exact_find_layout(uint64_t line)
 }
 
 /* A block that starts a huge page is steady as it is, and so are the heaps of other threads. */
-uintptr_t exact_shift_of(const struct exact_layout *layout, struct ear_span span, uintptr_t address)
+uintptr_t exact_shift_of(const struct exact_layout *layout, struct ear_span span,
+                         const struct ear_thread *stack_owner, uintptr_t address)
 {
-    if (span.is_small_block || address - layout->heap_start < EXACT_LARGEST_HEAP)
-        return 0;
+    if (span.is_small_block || exact_heap_shift(layout, address))
+        return exact_heap_shift(layout, address);
     const struct ear_loaded_module *module = ear_module_at(address);
     if (module)
         return shift_for(module->start, 0);
-    for (const struct ear_thread *thread = ear_first_thread(); thread; thread = thread->next)
-        if (thread->life == EAR_THREAD_LIVE && address >= thread->objects.stack_low &&
-            address < thread->objects.stack_high)
-            return shift_for(thread->objects.stack_high, 0) -
-                   (thread->objects.stack_high - page_of(thread->objects.stack_high)) /
-                       layout->line * layout->line;
+    if (stack_owner) {
+        uintptr_t top = stack_owner->objects.stack_high;
+        return shift_for(top, 0) - (top - page_of(top)) / layout->line * layout->line;
+    }
     struct ear_found_block block = ear_find_block(address);
     bool is_mapped = block.size >= EAR_MAPPED_BLOCK_SIZE && page_of(block.start) % HUGE_PAGE != 0;
     return is_mapped ? shift_for(block.start, block.large->packed_start) : 0;

@@ -71,6 +71,7 @@ static void run_repeat(struct exact_model *model, const struct exact_repeat *rep
 void exact_run_log(struct exact_model *model, const struct ear_logged *end)
 {
     model->event = model->region ? model->region->selection.event : EAR_EVENT_DATA;
+    exact_begin_batch(model);
     const struct ear_logged *next = model->log + model->done_entries;
     while (model->done_repeats < model->repeat_count &&
            model->repeats[model->done_repeats].first < end) {
@@ -86,7 +87,6 @@ void exact_run_log(struct exact_model *model, const struct ear_logged *end)
     }
     run_accesses(model, next, end);
     exact_machine.loops->run_lower_levels(model);
-    exact_end_batch(&model->sites);
     model->done_entries = (size_t)(end - model->log);
 }
 

@@ -29,73 +29,80 @@ INLINE bool is_streamed(struct exact_site *site, struct exact_visit *visit, uint
            before == index * 0x101 + 0x001 || before == index * 0x101 + 0x403;
 }
 
-INLINE void replace_lines(struct exact_model *model, struct exact_miss *end)
+static __attribute__((noinline)) void replace_lines(struct exact_model *model,
+                                                    struct exact_miss *end)
 {
     for (struct exact_miss *miss = model->misses; miss < end; miss++) {
         struct exact_line *line = &model->lines[miss->slot];
+        HIDE(line);
         exact_count_use(line, exact_settle_uses(model, line, miss->old_uses, miss->old_users));
 
-        uint64_t number = miss->part.address >> LINE_BITS;
+        uintptr_t address = miss->address;
         struct exact_account *account = miss->account;
-        struct exact_visit *visit = exact_visit_for(model, number / EXACT_PAGE_LINES, account);
-        *line = (struct exact_line){number, account, visit, 0};
-        miss->is_streamed =
-            is_streamed(exact_site_of(&model->sites, miss->part.note), visit, miss->part.address);
-        account->counts[EXACT_L1_MISSES]++;
-        account->counts[EXACT_L1_STREAMED] += miss->is_streamed;
+        struct exact_visit *visit =
+            exact_visit_for(model, (address >> LINE_BITS) / EXACT_PAGE_LINES, account);
+        *line = (struct exact_line){address >> LINE_BITS, account, visit, 0};
+        miss->count = &account->counts[is_streamed(miss->site, visit, address)];
+        miss->count[EXACT_L1_MISSES]++;
+        uint64_t hash = exact_line_hash(address >> LINE_BITS);
+        if (UNLIKELY(exact_is_followed(&model->reuse, hash)))
+            exact_follow_miss(model, hash, account);
     }
 }
 
-/* Lists the misses of this level too, and returns their end. */
-INLINE struct exact_miss **run_second_level(struct exact_model *model, struct exact_miss *end,
-                                            struct exact_miss **deeper)
+/* Lists the misses of this level too, and returns their number. */
+INLINE size_t run_second_level(struct exact_model *model, struct exact_miss *end,
+                               struct exact_miss **deeper, bool is_known_simple)
 {
     const struct exact_sets sets = exact_machine.sets[EAR_L2];
+    size_t count = 0;
     for (struct exact_miss *miss = model->misses; miss < end; miss++) {
-        uintptr_t address = miss->part.address;
-        uint64_t line =
-            (address + exact_shift_at(&exact_machine.layout, address, miss->shift)) >> LINE_BITS;
-        uint64_t hash = exact_line_hash(address >> LINE_BITS);
+        struct place place = place_of(&sets, miss->moved_address >> LINE_BITS, is_known_simple);
         miss->level = EAR_LEVEL_L2;
-        *deeper = miss;
-        deeper += !ordered_touch(model->l2, sets.ways, place_of(&sets, line));
-        if (UNLIKELY(exact_is_followed(&model->reuse, hash)))
-            exact_follow_miss(model, hash, miss->account);
+        deeper[count] = miss;
+        count += !ordered_touch(model->l2, sets.ways, place);
     }
-    return deeper;
+    return count;
 }
 
-INLINE void run_last_level(struct exact_miss **misses, size_t count)
+INLINE void run_last_level(struct exact_miss **misses, size_t count, bool is_known_simple)
 {
     const struct exact_sets sets = exact_machine.sets[EAR_L3];
     int32_t *tags = exact_machine.last_level;
     struct place places[EXACT_WAITING_MISSES];
     for (size_t index = 0; index < count; index++) {
-        places[index] = place_of(&sets, misses[index]->part.address >> LINE_BITS);
+        places[index] = place_of(&sets, misses[index]->address >> LINE_BITS, is_known_simple);
         __builtin_prefetch(tags + places[index].first, 1);
     }
     for (size_t index = 0; index < count; index++) {
         struct exact_miss *miss = misses[index];
-        uint32_t is_miss = !ordered_touch(tags, sets.ways, places[index]);
-        uint64_t *counts = miss->account->counts;
-        counts[EXACT_L2_MISSES]++;
-        counts[EXACT_L2_STREAMED] += miss->is_streamed;
-        counts[EXACT_LLC_MISSES] += is_miss;
-        counts[EXACT_LLC_STREAMED] += miss->is_streamed & is_miss;
-        miss->level = is_miss ? EAR_LEVEL_MEMORY : EAR_LEVEL_L3;
+        struct place place = places[index];
+        place.stride = is_known_simple ? EXACT_GROUP : sets.stride;
+        size_t is_miss = !ordered_touch(tags, sets.ways, place);
+        miss->count[EXACT_LLC_HITS + is_miss * (EXACT_LLC_MISSES - EXACT_LLC_HITS)]++;
+        miss->level = EAR_LEVEL_L3 + (unsigned)is_miss * (EAR_LEVEL_MEMORY - EAR_LEVEL_L3);
     }
 }
 
 static __attribute__((noinline)) size_t run_lower_levels(struct exact_model *model)
 {
     struct exact_miss *end = model->next_miss, *deeper[EXACT_WAITING_MISSES];
+    if (end == model->misses)
+        return 0;
     model->next_miss = model->misses;
     replace_lines(model, end);
-    run_last_level(deeper, (size_t)(run_second_level(model, end, deeper) - deeper));
+    size_t count = is_simple(&exact_machine.sets[EAR_L2])
+                       ? run_second_level(model, end, deeper, true)
+                       : run_second_level(model, end, deeper, false);
+    if (is_simple(&exact_machine.sets[EAR_L3]))
+        run_last_level(deeper, count, true);
+    else
+        run_last_level(deeper, count, false);
     for (const struct exact_miss *miss = model->misses;
          UNLIKELY(model->event == EAR_EVENT_STORES) && miss < end; miss++)
-        if (miss->account->is_store)
-            exact_offer_event(model, &miss->part, miss->level, EAR_TLB_UNKNOWN);
+        if (miss->site->is_store)
+            exact_offer_event(model, &(struct ear_logged){miss->address, miss->site->note},
+                              miss->level, EAR_TLB_UNKNOWN);
     return (size_t)(end - model->misses);
 }
 

@@ -33,18 +33,23 @@ INLINE struct place place_at(uint64_t set, uint32_t stride, uint64_t turn)
     return (struct place){set * stride, (int32_t)((uint32_t)turn ^ 0x9e3779b9u), stride};
 }
 
-INLINE struct place place_of(const struct exact_sets *sets, uint64_t key)
+/* One group of ways, in 1, 2, 4... sets. */
+INLINE bool is_simple(const struct exact_sets *sets)
 {
-    if (UNLIKELY(sets->count & sets->mask))
+    return sets->stride == EXACT_GROUP && !(sets->count & sets->mask);
+}
+
+INLINE struct place place_of(const struct exact_sets *sets, uint64_t key, bool is_known_simple)
+{
+    if (!is_known_simple && UNLIKELY(sets->count & sets->mask))
         return place_at(key % sets->count, sets->stride, key / sets->count);
-    return place_at(key & sets->mask, sets->stride, key >> sets->bits);
+    return place_at(key & sets->mask, is_known_simple ? EXACT_GROUP : sets->stride,
+                    key >> sets->bits);
 }
 
 INLINE struct place place_in(enum ear_store store, uint64_t key)
 {
-    const struct exact_sets *sets = &exact_machine.sets[store];
-    return IS_USUAL && store == EAR_L1 ? place_at(key & sets->mask, EXACT_GROUP, key >> sets->bits)
-                                       : place_of(sets, key);
+    return place_of(&exact_machine.sets[store], key, IS_USUAL && store == EAR_L1);
 }
 
 /* The slot in the set that holds the value, or EXACT_NO_SLOT. */
@@ -65,15 +70,16 @@ INLINE bool ordered_touch(int32_t *tags, uint32_t ways, struct place place)
 {
     lanes tag = spread(place.tag), entering = tag;
     int32_t *group = tags + place.first;
-    unsigned found = group_find(group, tag), last = ways - 1;
-    while (UNLIKELY(last >= EXACT_GROUP) && !found) {
-        entering = group_push(group, entering, UINT16_MAX);
+    unsigned found = group_find(group, tag);
+    for (uint32_t left = place.stride; UNLIKELY(left > EXACT_GROUP) && !found;
+         left -= EXACT_GROUP) {
+        entering = group_push(group, entering, EXACT_GROUP - 1);
         group += EXACT_GROUP;
-        last -= EXACT_GROUP;
         found = group_find(group, tag);
     }
-    unsigned stops = found | 1u << (last < EXACT_GROUP ? last : EXACT_GROUP);
-    group_push(group, entering, stops ^ (stops - 1));
+    unsigned stops = place.stride > EXACT_GROUP && found ? found
+                                                         : found | 1u << (ways - 1) % EXACT_GROUP;
+    group_push(group, entering, (unsigned)__builtin_ctz(stops));
     return found != 0;
 }
 
@@ -88,9 +94,16 @@ INLINE size_t stamped_replace(int32_t *tags, const int32_t *stamps, struct place
     lanes least = group_min(stamps + place.first);
     for (size_t way = EXACT_GROUP; way < place.stride; way += EXACT_GROUP)
         least = lanes_min(least, group_min(stamps + place.first + way));
-    size_t slot = find_in_set(stamps, place, lanes_least(least));
-    if (slot == EXACT_NO_SLOT)
-        __builtin_unreachable();
+    least = lanes_least(least);
+    size_t slot = place.first;
+    unsigned found = group_find(stamps + slot, least);
+    /* No branch could tell which group it is in. */
+    for (size_t way = EXACT_GROUP; way < place.stride; way += EXACT_GROUP) {
+        unsigned next = group_find(stamps + place.first + way, least), is_later = !found;
+        slot += is_later * EXACT_GROUP;
+        found |= next & -is_later;
+    }
+    slot += (unsigned)__builtin_ctz(found);
     tags[slot] = place.tag;
     return slot;
 }

@@ -52,6 +52,10 @@ const char *exact_build_machine(const struct ear_geometry *geometry)
         return "TLB has at most 256 sets";
     exact_machine.line_bits = (unsigned)__builtin_ctzll(geometry->line);
     exact_machine.page_bits = (unsigned)__builtin_ctzll(geometry->page);
+    for (unsigned size = 1; size <= sizeof(uint64_t); size *= 2) {
+        unsigned parts = size * 64 >> exact_machine.line_bits;
+        exact_machine.element_starts[size] = parts ? UINT64_MAX / ((1u << parts) - 1) : UINT64_MAX;
+    }
     exact_machine.layout = exact_find_layout(geometry->line);
     exact_machine.moved_pages = geometry->page <= (uint64_t)getpagesize() ? -geometry->page : 0;
     exact_prepare_planes();

@@ -42,6 +42,7 @@ struct exact_sets {
 struct exact_machine {
     struct exact_sets sets[EAR_STORES];
     unsigned line_bits, page_bits;
+    uint64_t element_starts[9]; /* in a line full of aligned elements, by their size */
     struct exact_layout layout;
     uintptr_t moved_pages; /* a mask for shifts; 0 if pages are larger than those of the layout */
     int32_t *last_level;   /* shared without a lock: a race costs a set its order, no more */
@@ -70,10 +71,11 @@ struct exact_line {
 struct exact_miss {
     _Alignas(64) struct exact_use old_uses[2];
     const struct exact_account *old_users[2];
-    struct ear_logged part; /* of its access, from the first address in this line */
+    struct exact_site *site;
     struct exact_account *account;
-    uintptr_t shift; /* as in layout.h */
-    uint32_t slot, is_streamed;
+    uintptr_t address, moved_address; /* its access's first in this line; as in layout.h */
+    uint64_t *count;                  /* its account's first, or the next if it is streamed */
+    uint32_t slot;
     enum ear_level level;
 };
 
@@ -136,7 +138,6 @@ struct exact_model {
     size_t done_entries, done_repeats; /* that the recorder has run ahead of the thread */
     uint64_t emptied_ticks;
     struct exact_sweep sweep;
-    struct exact_line_visit kept_visits[EXACT_KEPT_VISITS];
     _Alignas(64) struct ear_logged log[EXACT_LOG_LENGTH];
     struct ear_logged written_out[EXACT_WRITTEN_OUT]; /* turns of a repeat */
     int32_t l2[];                                     /* and then the second TLB */

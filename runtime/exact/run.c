@@ -16,6 +16,67 @@
 #define LONGEST_DELAY 2048u
 #define FEWEST_TO_SEARCH 64
 
+INLINE struct exact_touch touch_of(struct exact_site *site, uintptr_t address, int32_t stamp)
+{
+    return (struct exact_touch){
+        site, address, site->bytes << address % 64, site->starts << address % 64, 1, stamp};
+}
+
+static void run_closed(struct exact_model *model, struct exact_site *site, uintptr_t address,
+                       int32_t stamp);
+
+static __attribute__((noinline)) void
+run_closed_page(struct exact_model *model, struct exact_site *site, uintptr_t address, int32_t stamp)
+{
+    find_page(model, site, address);
+    run_closed(model, site, address, stamp);
+}
+
+static __attribute__((noinline)) void
+run_straddling(struct exact_model *model, struct exact_site *site, uintptr_t address, int32_t stamp)
+{
+    struct exact_touch touch = touch_of(site, address, stamp);
+    touch_line(model, &touch, exact_machine.page_bits);
+    uint64_t passed = 64 - address % 64;
+    touch = (struct exact_touch){
+        site, address + passed, site->bytes >> passed, site->starts >> passed, 1, stamp + 1};
+    touch_line(model, &touch, exact_machine.page_bits);
+}
+
+static __attribute__((noinline)) void run_closed(struct exact_model *model, struct exact_site *site,
+                                                 uintptr_t address, int32_t stamp)
+{
+    size_t tlb_slot;
+    if (UNLIKELY(address % 64 + site->reach >= 64)) {
+        run_straddling(model, site, address, stamp);
+    } else if ((tlb_slot = hinted_page(model, address)) == EXACT_NO_SLOT) {
+        run_closed_page(model, site, address, stamp);
+    } else {
+        struct exact_touch touch = touch_of(site, address, stamp);
+        open_line(model, &touch, tlb_slot, true);
+    }
+}
+
+/* For a site that holds for the address, where lines are of 64 bytes in an even number of sets. */
+INLINE void run_short_way(struct exact_model *model, struct exact_site *site, uintptr_t address,
+                          int32_t stamp, unsigned page_bits)
+{
+    site->account->counts[EXACT_ACCESSES]++;
+    size_t slot = *line_hint(model, address);
+    struct exact_use *use = exact_use_of(site, slot);
+    if (UNLIKELY(!is_open(model, use, address, address + site->reach, page_bits))) {
+        run_closed(model, site, address, stamp);
+        return;
+    }
+    struct exact_touch touch = touch_of(site, address, stamp);
+    add_touch(model, slot, use, &touch, true);
+}
+
+INLINE bool has_short_way(void)
+{
+    return IS_USUAL || (LINE_BITS == 6 && exact_machine.sets[EAR_L1].count % 2 == 0);
+}
+
 /* Any access at all. */
 static __attribute__((noinline)) void run_one(struct exact_model *model, uintptr_t address,
                                               uint64_t sized_note, int32_t stamp)
@@ -24,31 +85,26 @@ static __attribute__((noinline)) void run_one(struct exact_model *model, uintptr
     struct exact_site *site = exact_site_of(&model->sites, note);
     if (!exact_site_holds(site, note, address) && !exact_resolve_site(model, note, address))
         return;
+    if (!size && has_short_way()) {
+        run_short_way(model, site, address, stamp, exact_machine.page_bits);
+        return;
+    }
     site->account->counts[EXACT_ACCESSES]++;
     touch_lines(model, site, address, size ? size : site->reach + 1, stamp);
 }
 
-static __attribute__((noinline)) void touch_closed_line(struct exact_model *model,
-                                                        struct exact_site *site, uintptr_t address,
-                                                        int32_t stamp)
+/* A walk through a linked structure comes here at every node. Most nodes start in the granule of
+   the access or in the one before. */
+INLINE bool follow_link(struct exact_model *model, struct exact_site *site, uintptr_t address)
 {
-    unsigned offset = address % 64;
-    if (UNLIKELY(offset + site->reach >= 64)) {
-        touch_lines(model, site, address, site->reach + 1, stamp);
-        return;
-    }
-    size_t slot = open_line(model, site, address);
-    struct exact_use *use = exact_use_of(site, slot);
-    model->l1_stamps[slot] = model->tlb_stamps[use->tlb_slot] = stamp;
-    add_accesses(use, site->bytes << offset, site->starts << offset, 1);
-}
-
-/* A walk through a linked structure comes here at every node. */
-static __attribute__((noinline)) bool follow_object(struct exact_model *model,
-                                                    struct exact_site *site, uintptr_t address)
-{
-    return (site->is_in_batch && exact_enter_small_block(&model->sites, site, address)) ||
-           exact_resolve_site(model, site->note, address);
+    struct exact_small_block *block = &model->sites.small_block;
+    const struct exact_layout *layout = &exact_machine.layout;
+    return exact_is_following_links(site) &&
+           (address - block->start < block->size ||
+            exact_note_small_block(block, layout, ear_small_block_in(address), address) ||
+            exact_note_small_block(block, layout, ear_small_block_in(address - EAR_SMALL_GRANULE),
+                                   address)) &&
+           exact_enter_small_block(block, site);
 }
 
 /* The stamp serves as the index too. */
@@ -59,31 +115,19 @@ static __attribute__((noinline)) void run_each(struct exact_model *model,
     size_t stamp = (size_t)model->now, end = stamp + length * EXACT_STAMPS_PER_ACCESS;
     uintptr_t origin = (uintptr_t)first - stamp * scale;
     unsigned page_bits = exact_machine.page_bits;
-    bool has_short_way = IS_USUAL || (LINE_BITS == 6 && exact_machine.sets[EAR_L1].count % 2 == 0);
+    bool is_short = has_short_way();
     model->now = (int32_t)end;
     for (; stamp < end; stamp += EXACT_STAMPS_PER_ACCESS) {
         HIDE(stamp);
         struct ear_logged access = *(const struct ear_logged *)(origin + stamp * scale);
         struct exact_site *site = exact_site_of(&model->sites, access.note);
         HIDE(site);
-        if (UNLIKELY(site->note != access.note || !has_short_way)) {
+        if (LIKELY(site->note == access.note && is_short) &&
+            (LIKELY(access.address - site->low < site->span) ||
+             follow_link(model, site, access.address)))
+            run_short_way(model, site, access.address, (int32_t)stamp, page_bits);
+        else
             run_one(model, access.address, access.note, (int32_t)stamp);
-            continue;
-        }
-        if (UNLIKELY(access.address - site->low >= site->span) &&
-            !follow_object(model, site, access.address))
-            continue;
-        site->account->counts[EXACT_ACCESSES]++;
-        size_t slot = model->line_hints[line_hint(access.address)];
-        struct exact_use *use = exact_use_of(site, slot);
-        if (UNLIKELY(
-                !is_open(model, use, access.address, access.address + site->reach, page_bits))) {
-            touch_closed_line(model, site, access.address, (int32_t)stamp);
-            continue;
-        }
-        model->l1_stamps[slot] = model->tlb_stamps[use->tlb_slot] = (int32_t)stamp;
-        add_accesses(use, site->bytes << access.address % 64, site->starts << access.address % 64,
-                     1);
     }
 }
 

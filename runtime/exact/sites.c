@@ -3,10 +3,13 @@
 
 #include <string.h>
 
-#include "runtime/exact/model.h"
-#include "runtime/thread.h"
+#include "runtime/exact/run.h"
+#include "runtime/memory.h"
+#include "runtime/queue.h"
 
 #define LARGEST_ELEMENT 8u
+/* Finding a site's span again costs about as much as checking this many. */
+#define CHECKS_PER_SITE 8u
 
 /* A vector is made of elements, and so is anything longer than a word. */
 static unsigned element_size(const struct ear_site *site)
@@ -20,92 +23,112 @@ static unsigned element_size(const struct ear_site *site)
 /* A library may have been unloaded since the access, and its notes with it. */
 static bool learn_site(struct exact_model *model, struct exact_site *entry, uint64_t note)
 {
-    const struct ear_loaded_module *module = ear_module_at(note);
-    if (!module)
+    if (!ear_module_at(note))
         return false;
+    if (entry->note) /* waiting misses point to it */
+        exact_machine.loops->run_lower_levels(model);
     struct ear_access access = exact_access_of(&(struct ear_logged){0, note});
-    unsigned element = element_size(access.site), parts = element * 64 >> exact_machine.line_bits;
+    unsigned element = element_size(access.site);
+    bool is_store = access.site->flags & EAR_SITE_STORE;
     uint64_t bytes = access.size < 64 ? ((uint64_t)1 << access.size) - 1 : UINT64_MAX;
-    uint64_t all_starts = parts ? UINT64_MAX / (((uint64_t)1 << parts) - 1) : UINT64_MAX;
-    *entry =
-        (struct exact_site){.note = note,
-                            .uses = (char *)&model->uses[0][access.site->flags & EAR_SITE_STORE],
-                            .reach = access.size - 1,
-                            .bytes = bytes,
-                            .starts = bytes & all_starts,
-                            .all_starts = all_starts,
-                            .element_size = element,
-                            .id = ear_site_id(&access),
-                            .module = module,
-                            .is_in_batch = entry->is_in_batch};
+    *entry = (struct exact_site){.note = note,
+                                 .uses = (char *)&model->uses[0][is_store],
+                                 .reach = access.size - 1,
+                                 .bytes = bytes,
+                                 .starts = bytes & exact_machine.element_starts[element],
+                                 .id = ear_site_id(&access),
+                                 .element_size = (uint8_t)element,
+                                 .lists = entry->lists,
+                                 .is_store = is_store};
     return true;
 }
 
-static void join_batch(struct exact_model *model, struct exact_site *site)
+static void put_on_list(struct exact_sites *sites, struct exact_site *site,
+                        enum exact_site_list list)
 {
-    if (site->account && site->account->region != model->region) {
-        memset(site->receivers, 0, sizeof site->receivers);
-        site->account = NULL;
-    }
-    model->sites.in_batch[model->sites.in_batch_count++] = site;
-    site->is_in_batch = true;
+    if (!(site->lists & 1u << list))
+        sites->lists[list][sites->list_lengths[list]++] = site;
+    site->lists |= (uint8_t)(1u << list);
 }
 
-static struct exact_span find_span(struct exact_model *model, struct exact_site *site,
-                                   uintptr_t address)
+static void forget_spans(struct exact_sites *sites, enum exact_site_list list)
 {
-    struct exact_sites *sites = &model->sites;
-    for (size_t index = 0; index < sites->span_count && index < EXACT_SPANS; index++)
-        if (address - sites->spans[index].span.start < sites->spans[index].span.size)
-            return sites->spans[index];
-    struct ear_span span = ear_span_at(model->thread, &site->object, address);
-    if (!span.object && ear_note_deep_frame(model->thread, address))
-        span = ear_span_at(model->thread, &site->object, address);
-    return sites->spans[sites->span_count++ % EXACT_SPANS] =
-               (struct exact_span){span, exact_shift_of(&exact_machine.layout, span, address)};
+    while (sites->list_lengths[list] > 0) {
+        struct exact_site *site = sites->lists[list][--sites->list_lengths[list]];
+        site->span = 0;
+        site->lists &= (uint8_t) ~(1u << list);
+    }
+}
+
+/* Once the program names blocks itself, a tag no longer tells the object. */
+static bool find_small_block(struct exact_sites *sites, uintptr_t address)
+{
+    if (ear_named_block_count)
+        return false;
+    return address - sites->small_block.start < sites->small_block.size ||
+           exact_note_small_block(&sites->small_block, &exact_machine.layout,
+                                  ear_find_small_block(address), address);
 }
 
 static bool find_account(struct exact_model *model, struct exact_site *site, uintptr_t address)
 {
-    struct exact_span found = find_span(model, site, address);
-    struct ear_span span = found.span;
+    struct exact_sites *sites = &model->sites;
+    const struct exact_span *found =
+        exact_find_span(&sites->spans, model->thread, site->id, address);
     struct exact_account *account = site->account;
-    if (!account || account->object != span.object)
-        account =
-            exact_account_for(model, site->id, site->uses != (char *)model->uses, span.object);
+    if (!account || account->object != found->span.object)
+        account = exact_account_for(model, site->id, site->is_store, found->span.object);
     if (!account)
         return false;
+    put_on_list(sites, site, found->is_kept ? EXACT_KEPT : EXACT_BRIEF);
     site->account = account;
-    site->shift = found.shift;
-    site->low = span.start;
-    site->span = span.size;
-    site->is_in_small_block = span.is_small_block;
-    if (span.is_small_block) {
-        uint32_t number = ear_find_small_block(address).tag >> EAR_RECEIVER_SHIFT;
-        site->receivers[number % EXACT_SITE_RECEIVERS] = (struct exact_receiver){number, account};
+    site->shift = found->shift;
+    site->low = found->span.start;
+    site->span = found->span.size;
+    site->is_in_small_block = found->span.is_small_block && find_small_block(sites, address);
+    if (site->is_in_small_block) {
+        account->receiver = sites->small_block.receiver;
+        site->small_blocks[account->receiver % EXACT_SITE_RECEIVERS] = account;
     }
     return true;
 }
 
 bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t address)
 {
-    struct exact_site *site = exact_site_of(&model->sites, note);
-    if ((site->note != note || !site->module->is_loaded) && !learn_site(model, site, note))
+    struct exact_sites *sites = &model->sites;
+    struct exact_site *site = exact_site_of(sites, note);
+    if (site->note != note && !learn_site(model, site, note))
         return false;
-    if (!site->is_in_batch)
-        join_batch(model, site);
-    return exact_enter_small_block(&model->sites, site, address) ||
-           find_account(model, site, address);
+    if (site->account && site->account->region != model->region) {
+        memset(site->small_blocks, 0, sizeof site->small_blocks);
+        site->account = NULL;
+    }
+    if (!site->is_in_small_block || !find_small_block(sites, address) ||
+        !exact_enter_small_block(&sites->small_block, site))
+        return find_account(model, site, address);
+    put_on_list(sites, site, EXACT_BRIEF);
+    return true;
 }
 
-void exact_end_batch(struct exact_sites *sites)
+/* Spans that have gone out of use would be checked for ever, so all are forgotten once checking
+   has cost as much as finding them again. */
+void exact_begin_batch(struct exact_model *model)
 {
-    while (sites->in_batch_count > 0) {
-        struct exact_site *site = sites->in_batch[--sites->in_batch_count];
-        site->span = 0;
-        site->is_in_batch = false;
-    }
-    sites->small_block.size = sites->span_count = 0;
+    struct exact_sites *sites = &model->sites;
+    forget_spans(sites, EXACT_BRIEF);
+    sites->small_block.size = sites->spans.brief_count = 0;
+    sites->checked_spans += sites->spans.kept_count;
+    uint32_t unloaded = ear_unloaded_modules;
+    if (unloaded == sites->unloaded_modules && model->region == sites->region &&
+        sites->checked_spans <= (size_t)sites->list_lengths[EXACT_KEPT] * CHECKS_PER_SITE &&
+        exact_kept_spans_hold(&sites->spans))
+        return;
+    forget_spans(sites, EXACT_KEPT);
+    sites->checked_spans = sites->spans.kept_count = 0;
+    sites->region = model->region;
+    if (unloaded != sites->unloaded_modules)
+        ear_clear(sites->entries, sizeof sites->entries);
+    sites->unloaded_modules = unloaded;
 }
 
 struct ear_access exact_access_of(const struct ear_logged *logged)

@@ -4,16 +4,18 @@
 #define EAR_EXACT_SITES_H
 
 #include "runtime/exact/accounts.h"
-#include "runtime/objects/objects.h"
+#include "runtime/exact/layout.h"
+#include "runtime/exact/spans.h"
 
-#define EXACT_SITES 2048u
-#define EXACT_SPANS 8u
+/* An entry for each 32 bytes of a megabyte of code; no two notes are nearer than that. */
+#define EXACT_SITES 32768u
+#define EXACT_NOTE_SPACING 32u
 #define EXACT_SITE_RECEIVERS 4u
 
 struct exact_site {
     /* What an L1 hit needs. */
-    _Alignas(256) uint64_t note;
-    uint64_t low, span; /* the addresses that `account` is known to hold for, in this batch */
+    _Alignas(128) uint64_t note;
+    uint64_t low, span; /* the addresses that `account` is known to hold for */
     struct exact_account *account;
     char *uses;             /* the model's first, of its kind */
     uint64_t reach;         /* its size, less one */
@@ -21,38 +23,35 @@ struct exact_site {
 
     uintptr_t shift; /* of that span, as in layout.h */
     uint64_t last_miss, last_stride;
-    uint64_t all_starts; /* of a line full of aligned elements */
-    uint32_t element_size, id;
-    const struct ear_loaded_module *module;
-    bool is_in_batch, is_in_small_block;
-    /* The accounts of small blocks, by their receiver. */
-    struct exact_receiver {
-        uint32_t number;
-        struct exact_account *account;
-    } receivers[EXACT_SITE_RECEIVERS];
-    struct ear_recent_object object;
+    struct exact_account *small_blocks[EXACT_SITE_RECEIVERS]; /* by their receiver */
+    uint32_t id;
+    uint8_t element_size;
+    uint8_t lists; /* a bit for each exact_site_list that it is on */
+    bool is_store, is_in_small_block;
 };
+
+/* Sites by how long their span holds. */
+enum exact_site_list { EXACT_BRIEF, EXACT_KEPT, EXACT_SITE_LISTS };
 
 struct exact_sites {
     struct exact_site entries[EXACT_SITES];
-    struct exact_site *in_batch[EXACT_SITES];
-    uint32_t in_batch_count;
-    /* The last ones found in this batch. */
-    struct ear_found_block small_block;
-    struct exact_span {
-        struct ear_span span;
-        uintptr_t shift;
-    } spans[EXACT_SPANS];
-    size_t span_count;
+    /* The last one found in this batch. */
+    struct exact_small_block {
+        uintptr_t start, size, shift;
+        uint32_t receiver;
+    } small_block;
+    const struct ear_region *region;
+    uint32_t unloaded_modules, list_lengths[EXACT_SITE_LISTS];
+    size_t checked_spans; /* since they were last forgotten */
+    struct exact_spans spans;
+    struct exact_site *lists[EXACT_SITE_LISTS][EXACT_SITES];
 };
 
-/* No two notes are nearer than this. */
 static inline struct exact_site *exact_site_of(struct exact_sites *sites, uint64_t note)
 {
-    const size_t spacing = 32;
     return (struct exact_site *)((char *)sites->entries +
-                                 (note & (EXACT_SITES - 1) * spacing) *
-                                     (sizeof(struct exact_site) / spacing));
+                                 (note & (uint64_t)(EXACT_SITES - 1) * EXACT_NOTE_SPACING) *
+                                     (sizeof(struct exact_site) / EXACT_NOTE_SPACING));
 }
 
 static inline struct exact_use *exact_use_of(const struct exact_site *site, size_t slot)
@@ -60,38 +59,46 @@ static inline struct exact_use *exact_use_of(const struct exact_site *site, size
     return (struct exact_use *)(site->uses + slot * EAR_LINE_SIZE);
 }
 
+/* Makes the note's entry hold for this address. False if the access must be left out. */
+bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t address);
+
 static inline bool exact_site_holds(const struct exact_site *site, uint64_t note, uintptr_t address)
 {
     return site->note == note && address - site->low < site->span;
 }
 
-/* Makes the note's entry hold for this address. False if the access must be left out. */
-bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t address);
-
-/* The same for a site that goes from one small block to another like it; else false. */
-static inline bool exact_enter_small_block(struct exact_sites *sites, struct exact_site *site,
-                                           uintptr_t address)
+/* Makes the site hold for a small block, if that is like one that it has been in. */
+static inline bool exact_enter_small_block(const struct exact_small_block *block,
+                                           struct exact_site *site)
 {
-    struct ear_found_block *block = &sites->small_block;
-    if (!site->is_in_small_block)
+    struct exact_account *account = site->small_blocks[block->receiver % EXACT_SITE_RECEIVERS];
+    if (!account || account->receiver != block->receiver)
         return false;
-    /* Most nodes start in the granule of the access or in the one before. */
-    for (size_t back = 0; address - block->start >= block->size && back < 2; back++)
-        *block = ear_small_block_in(address - back * EAR_SMALL_GRANULE);
-    if (address - block->start >= block->size)
-        *block = ear_find_small_block(address);
-    uint32_t number = block->tag >> EAR_RECEIVER_SHIFT;
-    const struct exact_receiver *known = &site->receivers[number % EXACT_SITE_RECEIVERS];
-    if (!block->size || known->number != number || !known->account)
-        return false;
-    site->account = known->account;
+    site->account = account;
     site->low = block->start;
     site->span = block->size;
+    site->shift = block->shift;
     return true;
 }
 
-/* After a batch, blocks may be freed and the region may change. */
-void exact_end_batch(struct exact_sites *sites);
+/* Whether it has been in a small block in this batch, and so may go on to another. */
+static inline bool exact_is_following_links(const struct exact_site *site)
+{
+    return site->is_in_small_block && site->span;
+}
+
+/* Returns whether the address is in the block that it has found. */
+static inline bool exact_note_small_block(struct exact_small_block *block,
+                                          const struct exact_layout *layout,
+                                          struct ear_found_block found, uintptr_t address)
+{
+    *block = (struct exact_small_block){found.start, found.size, exact_heap_shift(layout, address),
+                                        found.tag >> EAR_RECEIVER_SHIFT};
+    return address - found.start < found.size;
+}
+
+/* Since the last batch, blocks may have been freed and the region may have changed. */
+void exact_begin_batch(struct exact_model *model);
 
 /* For a logged access whose site has been resolved. */
 struct ear_access exact_access_of(const struct ear_logged *logged);

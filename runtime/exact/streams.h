@@ -5,13 +5,28 @@
 
 #include "runtime/exact/sites.h"
 
-#define EXACT_KEPT_VISITS 256
+#define EXACT_KEPT_TOUCHES 256
+
+/* A site's accesses to one line. */
+struct exact_touch {
+    struct exact_site *site;
+    uintptr_t address; /* the first that they touch there */
+    uint64_t bytes, starts;
+    uint32_t count;
+    int32_t stamp; /* of the last */
+};
+
+struct exact_kept_touch {
+    struct exact_touch touch;
+    uint64_t advance; /* in a round */
+};
 
 /* One site's accesses. */
 struct exact_stream {
     struct exact_site *site;
-    uintptr_t address; /* of its next access */
-    size_t turn;       /* likewise */
+    uintptr_t address; /* of its first access to its next line */
+    uint64_t passed;   /* the bytes of that access in the line before */
+    size_t turn;       /* of that access */
     int64_t step;
     uint64_t stride;        /* the step's size */
     uint64_t bytes, starts; /* of as many accesses as fit in a line, from its start */
@@ -23,16 +38,7 @@ struct exact_sweep {
     size_t count, turns;
     size_t round; /* the turns after which each stream has moved by whole lines */
     struct exact_stream streams[EAR_MOST_SWEEP_SITES];
-};
-
-/* A stream's accesses to one line. */
-struct exact_line_visit {
-    struct exact_site *site;
-    uintptr_t address;
-    uint64_t bytes, starts;
-    uint32_t count; /* 0: one access, which straddles */
-    int32_t stamp;
-    uint64_t advance; /* in a round */
+    struct exact_kept_touch kept[EXACT_KEPT_TOUCHES];
 };
 
 #endif

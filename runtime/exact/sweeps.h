@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* In a sweep some sites take turns, each at a constant stride. It needs one visit to each line,
+/* In a sweep some sites take turns, each at a constant stride. It needs one touch of each line,
    made at the time of the first access and stamped with that of the last.
 
    That gives the true result as long as one turn cannot fill a set. A full set then has a line that
@@ -28,7 +28,7 @@ INLINE bool start_stream(struct exact_model *model, struct exact_sweep *sweep, s
     }
 
     uint64_t stride = (uint64_t)(step < 0 ? -step : step);
-    if (stride <= site->reach && (stride & (site->element_size - 1)))
+    if (stride <= site->reach && (stride & (site->element_size - 1u)))
         return false;
     unsigned grid_bits = (unsigned)__builtin_ctzll(stride | 64);
     uint64_t bytes = site->bytes, starts = site->starts;
@@ -37,11 +37,20 @@ INLINE bool start_stream(struct exact_model *model, struct exact_sweep *sweep, s
         starts |= starts << shift;
     }
     bool straddles = ((address & ((1u << grid_bits) - 1)) + site->reach) >> grid_bits;
-    sweep->streams[index] =
-        (struct exact_stream){site,   address,   0,
-                              step,   stride,    bytes,
-                              starts, straddles, is_twin && step == 0 && !straddles};
-    sweep->round = sweep->round > 64u >> grid_bits ? sweep->round : 64u >> grid_bits;
+    /* Its lines would not come in the order of their turns. */
+    if (straddles && step < 0)
+        return false;
+    sweep->streams[index] = (struct exact_stream){.site = site,
+                                                  .address = address,
+                                                  .step = step,
+                                                  .stride = stride,
+                                                  .bytes = bytes,
+                                                  .starts = starts,
+                                                  .straddles = straddles,
+                                                  .is_twin = is_twin && step == 0 && !straddles};
+    /* No line that it moves through may last it longer than a round. */
+    size_t round = (size_t)(stride && stride <= site->reach ? 128 : 64) >> grid_bits;
+    sweep->round = sweep->round > round ? sweep->round : round;
     return exact_site_holds(site, note, address + (sweep->turns - 1) * (uint64_t)step);
 }
 
@@ -74,75 +83,91 @@ static __attribute__((noinline)) bool can_fill_set(const struct exact_sweep *swe
     return false;
 }
 
-/* Moves the stream on, past the accesses that the visit takes. */
-INLINE struct exact_line_visit plan_visit(const struct exact_model *model,
-                                          const struct exact_sweep *sweep,
-                                          struct exact_stream *stream)
+/* How many further accesses of the stream begin within these bytes. */
+INLINE uint64_t steps_within(const struct exact_sweep *sweep, const struct exact_stream *stream,
+                             uint64_t room)
 {
-    struct exact_line_visit visit = {.site = stream->site,
-                                     .address = stream->address,
-                                     .advance = sweep->round * (uint64_t)stream->step};
-    uint64_t offset = stream->address % 64, reach = stream->site->reach, more = 0;
-    if (offset + reach < 64) {
-        uint32_t room = (uint32_t)(stream->step < 0 ? offset : 63 - reach - offset);
-        uint64_t most = sweep->turns - stream->turn - 1;
-        more = stream->stride > room ? 0 : stream->stride ? room / (uint32_t)stream->stride : most;
-        more = more < most ? more : most;
-        uint64_t low = stream->step < 0 ? offset - more * stream->stride : offset;
-        uint64_t within = UINT64_MAX >> (63 - more * stream->stride - reach);
-        visit.bytes = (stream->bytes & within) << low;
-        visit.starts = (stream->starts & within) << low;
-        visit.count = (uint32_t)more + 1;
-    }
-    size_t last = (stream->turn + more) * sweep->count + (size_t)(stream - sweep->streams);
-    visit.stamp = model->now + (int32_t)last * EXACT_STAMPS_PER_ACCESS;
-    stream->turn += more + 1;
-    stream->address += (more + 1) * (uint64_t)stream->step;
-    return visit;
+    uint64_t most = sweep->turns - stream->turn - 1;
+    uint64_t steps = stream->stride > room ? 0
+                     : stream->stride      ? (uint32_t)room / (uint32_t)stream->stride
+                                           : most;
+    return steps < most ? steps : most;
 }
 
-static __attribute__((noinline)) void visit_closed_line(struct exact_model *model,
-                                                        const struct exact_line_visit *visit)
+INLINE void move_stream(struct exact_stream *stream, uint64_t turns)
 {
-    if (UNLIKELY(visit->count == 0)) {
-        touch_lines(model, visit->site, visit->address, visit->site->reach + 1, visit->stamp);
-        return;
-    }
-    size_t slot = open_line(model, visit->site, visit->address);
-    struct exact_use *use = exact_use_of(visit->site, slot);
-    add_accesses(use, visit->bytes, visit->starts, visit->count);
-    raise_stamps(model, slot, use, visit->stamp);
+    stream->turn += turns;
+    stream->address += turns * (uint64_t)stream->step;
 }
 
-INLINE void make_visit(struct exact_model *model, const struct exact_line_visit *visit)
+/* These two move the stream on to its next line. Their stamps count from that of its turn. */
+INLINE struct exact_touch plan_whole_accesses(const struct exact_sweep *sweep,
+                                              struct exact_stream *stream)
 {
-    uintptr_t address = visit->address;
-    size_t slot = model->line_hints[line_hint(address)];
-    struct exact_use *use = exact_use_of(visit->site, slot);
-    if (!is_open(model, use, address, address, exact_machine.page_bits) ||
-        UNLIKELY(!visit->count)) {
-        visit_closed_line(model, visit);
-        return;
-    }
-    add_accesses(use, visit->bytes, visit->starts, visit->count);
-    raise_stamps(model, slot, use, visit->stamp);
+    uint64_t offset = stream->address % 64;
+    uint64_t more = steps_within(sweep, stream, stream->step < 0 ? offset : 63 - offset);
+    uint64_t low = stream->step < 0 ? offset - more * stream->stride : offset;
+    uint64_t within = UINT64_MAX >> (63 - more * stream->stride - stream->site->reach);
+    struct exact_touch touch = {stream->site,
+                                stream->address,
+                                (stream->bytes & within) << low,
+                                (stream->starts & within) << low,
+                                (uint32_t)more + 1,
+                                (int32_t)(more * sweep->count * EXACT_STAMPS_PER_ACCESS)};
+    move_stream(stream, more + 1);
+    return touch;
 }
 
-/* Makes the visits that start before a turn. Keeps the first EXACT_KEPT_VISITS, and returns how
+/* The first accesses may begin in the line before, and the last ones end in the next. */
+INLINE struct exact_touch plan_straddling_accesses(const struct exact_sweep *sweep,
+                                                   struct exact_stream *stream)
+{
+    const struct exact_site *site = stream->site;
+    uint64_t passed = stream->passed, offset = (stream->address + passed) % 64;
+    uint64_t room = 63 - offset + passed, more = steps_within(sweep, stream, room);
+    struct exact_touch touch = {
+        .site = stream->site,
+        .address = stream->address + passed,
+        .count = (uint32_t)more + 1,
+        .stamp = (int32_t)(more * sweep->count * EXACT_STAMPS_PER_ACCESS) +
+                 (more * stream->stride < passed)};
+    uint64_t index = 0;
+    for (; passed > index * stream->stride && index <= (stream->stride ? more : 0); index++) {
+        touch.bytes |= site->bytes >> (passed - index * stream->stride);
+        touch.starts |= site->starts >> (passed - index * stream->stride);
+    }
+    if (index <= more && index * stream->stride >= passed) {
+        uint64_t low = offset + index * stream->stride - passed;
+        uint64_t last = (more - index) * stream->stride + site->reach;
+        uint64_t within = last < 63 ? UINT64_MAX >> (63 - last) : UINT64_MAX;
+        touch.bytes |= (stream->bytes & within) << low;
+        touch.starts |= (stream->starts & within) << low;
+    }
+
+    uint64_t ended = room < site->reach ? 0 : steps_within(sweep, stream, room - site->reach) + 1;
+    stream->passed = ended <= more ? room + 1 - ended * stream->stride : 0;
+    move_stream(stream, ended);
+    return touch;
+}
+
+/* Makes the touches that start before a turn. Keeps the first EXACT_KEPT_TOUCHES, and returns how
    many there were. */
-static __attribute__((noinline)) size_t visit_until(struct exact_model *model,
-                                                    struct exact_sweep *sweep, size_t end_turn,
-                                                    struct exact_line_visit *kept)
+static __attribute__((noinline)) size_t touch_until(struct exact_model *model,
+                                                    struct exact_sweep *sweep, size_t end_turn)
 {
     size_t count = 0;
     for (size_t turn = 0, next; turn < end_turn; turn = next) {
         next = SIZE_MAX;
-        for (struct exact_stream *stream = sweep->streams; stream < sweep->streams + sweep->count;
-             stream++) {
-            if (stream->turn == turn) {
-                struct exact_line_visit *visit = &kept[count++ % EXACT_KEPT_VISITS];
-                *visit = plan_visit(model, sweep, stream);
-                make_visit(model, visit);
+        for (size_t index = 0; index < sweep->count; index++) {
+            struct exact_stream *stream = &sweep->streams[index];
+            while (stream->turn == turn) {
+                struct exact_kept_touch *kept = &sweep->kept[count++ % EXACT_KEPT_TOUCHES];
+                kept->advance = sweep->round * (uint64_t)stream->step;
+                kept->touch = stream->straddles ? plan_straddling_accesses(sweep, stream)
+                                                : plan_whole_accesses(sweep, stream);
+                kept->touch.stamp +=
+                    model->now + (int32_t)(turn * sweep->count + index) * EXACT_STAMPS_PER_ACCESS;
+                touch_line(model, &kept->touch, exact_machine.page_bits);
             }
             next = stream->turn < next ? stream->turn : next;
         }
@@ -150,17 +175,17 @@ static __attribute__((noinline)) size_t visit_until(struct exact_model *model,
     return count;
 }
 
-static __attribute__((noinline)) void repeat_visits(struct exact_model *model,
-                                                    struct exact_line_visit *first,
-                                                    struct exact_line_visit *end, size_t rounds,
-                                                    int32_t stamps)
+static __attribute__((noinline)) void repeat_touches(struct exact_model *model,
+                                                     struct exact_kept_touch *end, size_t rounds,
+                                                     int32_t stamps)
 {
+    unsigned page_bits = exact_machine.page_bits;
     for (; rounds > 0; rounds--)
-        for (struct exact_line_visit *visit = first; visit < end; visit++) {
-            HIDE(visit);
-            visit->address += visit->advance;
-            visit->stamp += stamps;
-            make_visit(model, visit);
+        for (struct exact_kept_touch *kept = model->sweep.kept; kept < end; kept++) {
+            HIDE(kept);
+            kept->touch.address += kept->advance;
+            kept->touch.stamp += stamps;
+            touch_line(model, &kept->touch, page_bits);
         }
 }
 
@@ -182,23 +207,18 @@ run_sweep(struct exact_model *model, const struct ear_logged *first, size_t coun
         can_fill_set(sweep, EAR_TLB, exact_machine.page_bits))
         return false;
 
-    /* After the first turn, each round's visits are those of the round before, moved on. Only the
+    /* After the first turn, each round's touches are those of the round before, moved on. Only the
        last ones are cut short. */
-    struct exact_line_visit *visits = model->kept_visits;
     size_t rounds = (turns - 1) / sweep->round, stamps_per_turn = count * EXACT_STAMPS_PER_ACCESS;
-    visit_until(model, sweep, 1, visits);
-    size_t kept = rounds > 2 ? visit_until(model, sweep, 1 + sweep->round, visits) : SIZE_MAX;
-    if (kept <= EXACT_KEPT_VISITS) {
-        size_t skipped = (rounds - 2) * sweep->round;
-        repeat_visits(model, visits, visits + kept, rounds - 2,
-                      (int32_t)(sweep->round * stamps_per_turn));
-        for (struct exact_stream *stream = sweep->streams; stream < sweep->streams + count;
-             stream++) {
-            stream->turn += skipped;
-            stream->address += skipped * (uint64_t)stream->step;
-        }
+    touch_until(model, sweep, 1);
+    size_t kept = rounds > 2 ? touch_until(model, sweep, 1 + sweep->round) : SIZE_MAX;
+    if (kept <= EXACT_KEPT_TOUCHES) {
+        repeat_touches(model, sweep->kept + kept, rounds - 2,
+                       (int32_t)(sweep->round * stamps_per_turn));
+        for (size_t index = 0; index < count; index++)
+            move_stream(&sweep->streams[index], (rounds - 2) * sweep->round);
     }
-    visit_until(model, sweep, turns, visits);
+    touch_until(model, sweep, turns);
     for (size_t index = 0; index < count; index++)
         sweep->streams[index].site->account->counts[EXACT_ACCESSES] += turns;
     model->now += (int32_t)(turns * stamps_per_turn);

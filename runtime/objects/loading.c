@@ -233,5 +233,6 @@ void ear_unload_module(struct ear_loaded_module *loaded)
     }
     loaded->globals.count = loaded->thread_locals.count = 0;
     loaded->is_loaded = false;
+    ear_unloaded_modules++;
     ear_define_module(loaded, ear_ticks());
 }

@@ -5,6 +5,8 @@
 #include "runtime/definitions.h"
 #include "runtime/memory.h"
 
+_Atomic uint32_t ear_unloaded_modules;
+
 static struct ear_loaded_module *_Atomic modules;
 
 struct ear_loaded_module *ear_first_module(void)

@@ -53,6 +53,8 @@ void ear_add_module(struct ear_loaded_module *module);
 struct ear_loaded_module *ear_first_module(void);
 void ear_define_module(const struct ear_loaded_module *module, uint64_t end_ticks);
 
+extern _Atomic uint32_t ear_unloaded_modules;
+
 /* These return null if there is none. */
 struct ear_loaded_module *ear_module_at(uintptr_t address);
 struct ear_variable *ear_find_variable(struct ear_variables *variables, uintptr_t address);

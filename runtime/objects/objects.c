@@ -349,6 +349,20 @@ struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object 
                       : within(span_of_memory(thread, recent, address), named);
 }
 
+bool ear_span_still_holds(struct ear_span span, const struct ear_recent_object *recent,
+                          struct ear_thread *stack_owner)
+{
+    struct ear_span now = still_holds(recent, span.start) ? span_of(recent)
+                          : stack_owner                   ? span_of_stack(stack_owner, span.start)
+                                                          : (struct ear_span){0};
+    if (now.object && atomic_load_explicit(&ear_named_block_count, memory_order_acquire)) {
+        struct ear_named_block named = ear_find_named_block(span.start);
+        now = named.name ? span_of_named(named, EAR_MEMORY_HEAP) : within(now, named);
+    }
+    return now.object && now.object == span.object &&
+           now.start + now.size >= span.start + span.size;
+}
+
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address)
 {
     return ear_span_at(thread, &thread->objects.recent[site % EAR_RECENT_OBJECTS], address).object;

@@ -68,6 +68,11 @@ uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t addre
 /* The same for an instruction. */
 uint32_t ear_code_object_at(uintptr_t address);
 
+/* Whether a span from ear_span_at is still good, given what that left in `recent` and the thread
+   whose stack it is in, if any. Only variables, large blocks and stacks can be told to be. */
+bool ear_span_still_holds(struct ear_span span, const struct ear_recent_object *recent,
+                          struct ear_thread *stack_owner);
+
 /* Enters a new block, and lets compiled code name it. Returns `block`, which may be null. */
 void *ear_begin_block(void *block, size_t size, enum ear_memory memory, uint32_t receiver);
 
