@@ -159,7 +159,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         ear_close_region(thread);
         break;
     case EAR_HOOK_NAME:
-        ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
+        ear_catch_up(thread, EAR_BEFORE_NAMING);
         ear_name_block(ear_record_of(note), (const struct ear_block_naming *)frame->first);
         break;
     case EAR_HOOK_OWNER:

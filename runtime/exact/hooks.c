@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/exact/hooks.h"
 
+#include "runtime/exact/drain.h"
 #include "runtime/run.h"
 #include "runtime/signals.h"
 
 /* So that threads reach the last level in about the order that they ran in. */
 #define MOST_WAITING_TURNS 16384
+#define EAGER_HAND_OVERS 256
 
 /* The state that is in use can change while modules are loaded. */
 void exact_select(struct ear_thread *thread, const struct ear_selection *selection)
@@ -82,9 +84,24 @@ void exact_access(struct ear_thread *thread, uint32_t token, const struct ear_ac
     }
 }
 
+static void hand_over(struct ear_thread *thread, struct exact_hand_overs *hand_overs)
+{
+    if (hand_overs->unneeded < EAGER_HAND_OVERS) {
+        hand_overs->unneeded++;
+        ear_call_engine(exact_hand_over, thread);
+        return;
+    }
+    if (!hand_overs->is_lazy)
+        exact_lazy_models++;
+    hand_overs->is_lazy = true;
+    atomic_store_explicit(&hand_overs->put_off, hand_overs->put_off + 1, memory_order_release);
+}
+
 void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
 {
     struct exact_thread *own = exact_thread_of(thread);
+    if (reason == EAR_BEFORE_NAMING && exact_lazy_models)
+        ear_call_engine(exact_settle_hand_overs, thread);
     if (!own->model)
         return;
     bool has_logged = ear_state()->log_next != own->model->log;
@@ -93,7 +110,7 @@ void exact_catch_up(struct ear_thread *thread, enum ear_catch_up reason)
     else if (reason == EAR_BEFORE_EPOCH_END && (has_logged || own->has_unmerged))
         ear_call_engine(exact_drain_and_merge, thread);
     else if (reason == EAR_BEFORE_HAND_OVER && (has_logged || own->has_unmerged))
-        ear_call_engine(exact_hand_over, thread);
+        hand_over(thread, &own->model->hand_overs);
     else if (has_logged)
         ear_call_engine(exact_drain, thread);
 }

@@ -77,8 +77,8 @@ INLINE bool ordered_touch(int32_t *tags, uint32_t ways, struct place place)
         group += EXACT_GROUP;
         found = group_find(group, tag);
     }
-    unsigned stops = place.stride > EXACT_GROUP && found ? found
-                                                         : found | 1u << (ways - 1) % EXACT_GROUP;
+    unsigned stops =
+        place.stride > EXACT_GROUP && found ? found : found | 1u << (ways - 1) % EXACT_GROUP;
     group_push(group, entering, (unsigned)__builtin_ctz(stops));
     return found != 0;
 }

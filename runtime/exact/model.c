@@ -161,6 +161,7 @@ struct exact_model *exact_take_model(struct ear_thread *thread)
     if (!model && !(model = take_cold_model(thread)))
         return NULL;
     model->thread = thread;
+    model->hand_overs.unneeded = 0;
     model->emptied_ticks = ear_ticks();
     exact_unlock(&model->lock);
     return model;

@@ -92,6 +92,15 @@ struct exact_repeat {
     uint64_t sites, turns;
 };
 
+/* A hand-over matters only if another thread then frees or names memory. After many that did not,
+   a thread only counts them, and leaves them to the other one. */
+struct exact_hand_overs {
+    _Alignas(64) _Atomic uint64_t put_off;
+    _Atomic uint64_t settled;
+    _Atomic uint32_t unneeded;
+    bool is_lazy; /* it is counted in exact_lazy_models */
+};
+
 struct exact_model {
     struct exact_model *next;
     exact_lock lock;
@@ -99,6 +108,7 @@ struct exact_model {
     struct ear_state *state;   /* that thread's */
     uint32_t thread_id;
     _Atomic uint64_t end_number; /* its place among the ended ones; else 0 */
+    struct exact_hand_overs hand_overs;
     struct exact_arena arena;
     struct exact_accounts accounts; /* a later thread may have the same id */
     uint32_t epoch;

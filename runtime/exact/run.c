@@ -25,8 +25,9 @@ INLINE struct exact_touch touch_of(struct exact_site *site, uintptr_t address, i
 static void run_closed(struct exact_model *model, struct exact_site *site, uintptr_t address,
                        int32_t stamp);
 
-static __attribute__((noinline)) void
-run_closed_page(struct exact_model *model, struct exact_site *site, uintptr_t address, int32_t stamp)
+static __attribute__((noinline)) void run_closed_page(struct exact_model *model,
+                                                      struct exact_site *site, uintptr_t address,
+                                                      int32_t stamp)
 {
     find_page(model, site, address);
     run_closed(model, site, address, stamp);

@@ -125,12 +125,11 @@ INLINE struct exact_touch plan_straddling_accesses(const struct exact_sweep *swe
     const struct exact_site *site = stream->site;
     uint64_t passed = stream->passed, offset = (stream->address + passed) % 64;
     uint64_t room = 63 - offset + passed, more = steps_within(sweep, stream, room);
-    struct exact_touch touch = {
-        .site = stream->site,
-        .address = stream->address + passed,
-        .count = (uint32_t)more + 1,
-        .stamp = (int32_t)(more * sweep->count * EXACT_STAMPS_PER_ACCESS) +
-                 (more * stream->stride < passed)};
+    struct exact_touch touch = {.site = stream->site,
+                                .address = stream->address + passed,
+                                .count = (uint32_t)more + 1,
+                                .stamp = (int32_t)(more * sweep->count * EXACT_STAMPS_PER_ACCESS) +
+                                         (more * stream->stride < passed)};
     uint64_t index = 0;
     for (; passed > index * stream->stride && index <= (stream->stride ? more : 0); index++) {
         touch.bytes |= site->bytes >> (passed - index * stream->stride);

@@ -59,13 +59,25 @@ static void announce(int way)
 }
 
 /* Both threads read each message, and the second frees it. */
-static void messages(void)
+static void unlock_often(int times)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static volatile long guarded;
+    for (int time = 0; time < times; time++) {
+        pthread_mutex_lock(&mutex);
+        guarded = time;
+        pthread_mutex_unlock(&mutex);
+    }
+}
+
+static void send_messages(int unlocks)
 {
     pthread_t consumer;
     sem_init(&filled, 0, 0);
     sem_init(&emptied, 0, 0);
     pthread_create(&consumer, NULL, consume, NULL);
     for (int round = 0; round < ROUNDS; round++) {
+        unlock_often(unlocks);
         long *message = calloc(LONGS, sizeof *message);
         read_all(message, LONGS);
         posted = message;
@@ -73,6 +85,17 @@ static void messages(void)
         sem_wait(&emptied);
     }
     pthread_join(consumer, NULL);
+}
+
+static void messages(void)
+{
+    send_messages(0);
+}
+
+/* So many that the sender puts off its hand-overs. */
+static void rare_messages(void)
+{
+    send_messages(1000);
 }
 
 static void *map_at(void *place)
@@ -174,8 +197,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"messages", messages},   {"second-life", second_life}, {"endless", endless},
-                 {"coroutine", coroutine}, {"retries", retries},         {"pieces", pieces}};
+    } cases[] = {
+        {"messages", messages},          {"second-life", second_life}, {"endless", endless},
+        {"coroutine", coroutine},        {"retries", retries},         {"pieces", pieces},
+        {"rare-messages", rare_messages}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
