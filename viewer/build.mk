@@ -15,7 +15,7 @@ VIEWER_LIBS := -Wl,--as-needed -lzstd $(call with,jansson,-ljansson) $(call with
 
 # Every sample passes through these few loops, which gain from being vectorized.
 $(call objects,viewer/trace/decoder.c viewer/query/query.c viewer/query/grouper.c \
-    viewer/query/scan.c viewer/query/margins.c): PART_FLAGS := -O3 -fno-math-errno
+    viewer/query/scan.c viewer/query/margins.c viewer/model/products.c): PART_FLAGS := -O3 -fno-math-errno
 
 IMPORT_OBJECTS := $(call with,elfutils libiberty,$(call folders,import)) \
     $(call objects,runtime/pmu/records.c runtime/pmu/spe.c)

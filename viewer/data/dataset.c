@@ -38,12 +38,17 @@ bool is_same_name(const char *a, const char *b)
     return *a == *b;
 }
 
+size_t text_list_find(const text_list *names, const char *name)
+{
+    for (size_t index = 0; index < names->count; index++)
+        if (is_same_name(names->items[index], name))
+            return index;
+    return NO_COLUMN;
+}
+
 size_t dataset_find(const struct dataset *data, const char *name)
 {
-    for (size_t column = 0; column < data->names.count; column++)
-        if (is_same_name(data->names.items[column], name))
-            return column;
-    return NO_COLUMN;
+    return text_list_find(&data->names, name);
 }
 
 const char *dataset_cell(const struct dataset *data, size_t record, size_t column)

@@ -29,6 +29,7 @@ void dataset_free(struct dataset *data);
 bool is_same_name(const char *a, const char *b);
 
 /* The first of that name, or NO_COLUMN. */
+size_t text_list_find(const text_list *names, const char *name);
 size_t dataset_find(const struct dataset *data, const char *name);
 
 /* "" if it is empty. */

@@ -98,27 +98,48 @@ static char *run_remove(const struct arguments *arguments)
     return db_close(&db);
 }
 
+/* A parameter stays as it was typed, so version 1.10 is not 1.1. */
+static struct value cell_value(const char *cell, bool is_parameter)
+{
+    double number = number_from(cell, '.');
+    char written[32];
+    if (is_parameter)
+        snprintf(written, sizeof written, "%.15g", number);
+    if (isnan(number) || (is_parameter && !text_equal(written, cell)))
+        return text_value(*cell ? cell : NULL);
+    return number >= 0 && number < 0x1p53 && number == floor(number)
+               ? integer_value(VALUE_ID, (uint64_t)number)
+               : real_value(VALUE_REAL, number);
+}
+
+static void print_table(const struct stored_runs *stored, enum format format)
+{
+    const struct dataset *data = &stored->data;
+    struct printer printer = {.format = format, .out = stdout};
+    bool *is_parameter = XNEWVEC(bool, data->names.count);
+    for (size_t column = 0; column < data->names.count; column++) {
+        const char *name = data->names.items[column];
+        printer_add_column(&printer, name, NULL, NULL, false);
+        is_parameter[column] = text_list_find(&stored->parameters, name) != NO_COLUMN;
+    }
+    for (size_t record = 0; record < data->records.count; record++)
+        for (size_t column = 0; column < data->names.count; column++)
+            printer_add(&printer,
+                        cell_value(dataset_cell(data, record, column), is_parameter[column]));
+    printer_finish(&printer);
+    free(is_parameter);
+}
+
 static char *run_export(const struct arguments *arguments)
 {
-    struct dataset data;
-    char *error = db_export(&data, NULL, arguments->operands[0],
+    struct stored_runs stored;
+    char *error = db_export(&stored, arguments->operands[0],
                             (struct scope_choice){argument_text(arguments, DB_PROGRAM),
                                                   argument_text(arguments, DB_REGION),
                                                   argument_text(arguments, DB_FUNCTION)});
-    struct printer printer = {.format = arguments->format == FORMAT_JSON ? FORMAT_JSON : FORMAT_CSV,
-                              .out = stdout};
-    for (size_t column = 0; !error && column < data.names.count; column++)
-        printer_add_column(&printer, data.names.items[column], NULL, NULL, false);
-    for (size_t record = 0; !error && record < data.records.count; record++)
-        for (size_t column = 0; column < data.names.count; column++) {
-            const char *cell = dataset_cell(&data, record, column);
-            double number = number_from(cell, '.');
-            printer_add(&printer, isnan(number) ? text_value(*cell ? cell : NULL)
-                                                : real_value(VALUE_REAL, number));
-        }
     if (!error)
-        printer_finish(&printer);
-    dataset_free(&data);
+        print_table(&stored, arguments->format == FORMAT_JSON ? FORMAT_JSON : FORMAT_CSV);
+    stored_runs_free(&stored);
     return error;
 }
 

@@ -5,30 +5,28 @@
 
 #include "viewer/support/text.h"
 
-#define CHOSEN_RUNS                                                                                \
-    "WITH chosen AS (SELECT * FROM run WHERE (?1 IS NULL OR program = ?1)"                         \
-    " AND EXISTS (SELECT 1 FROM result WHERE run = id AND region = ?2)) "
-
-static void set_cell(struct dataset *data, struct record *record, const char *name, char *text)
+/* `rows` have a name, a value, and whether the name belongs in `kind`. Most runs have the same
+   names in the same order. */
+static void add_cells(struct dataset *data, text_list *kind, struct record *record,
+                      struct database *db, sqlite3_stmt *rows)
 {
-    size_t column = dataset_find(data, name);
-    if (column == NO_COLUMN) {
-        column = data->names.count;
-        LIST_ADD(data->names, xstrdup(name));
-    }
-    while (record->cells.count <= column)
-        LIST_ADD(record->cells, NULL);
-    free(record->cells.items[column]);
-    record->cells.items[column] = text;
-}
-
-static void add_cells(struct dataset *data, struct record *record, struct database *db,
-                      sqlite3_stmt *rows)
-{
-    while (db_next(db, rows)) {
-        char *name = db_text(rows, 0);
-        set_cell(data, record, name ? name : "", db_text(rows, 1));
-        free(name);
+    for (size_t column = record->cells.count; db_next(db, rows); column++) {
+        if (column >= data->names.count ||
+            !text_equal((const char *)sqlite3_column_text(rows, 0), data->names.items[column])) {
+            char *name = db_text(rows, 0);
+            column = dataset_find(data, name ? name : "");
+            if (column == NO_COLUMN) {
+                column = data->names.count;
+                LIST_ADD(data->names, xstrdup(name ? name : ""));
+                if (sqlite3_column_int(rows, 2))
+                    LIST_ADD(*kind, xstrdup(data->names.items[column]));
+            }
+            free(name);
+        }
+        while (record->cells.count <= column)
+            LIST_ADD(record->cells, NULL);
+        free(record->cells.items[column]);
+        record->cells.items[column] = db_text(rows, 1);
     }
 }
 
@@ -49,10 +47,11 @@ static void explain_emptiness(struct database *db, const char *region, const cha
                           programs ? programs : "none", regions ? regions : "none"));
 }
 
-char *db_export(struct dataset *data, text_list *counters, const char *path,
-                struct scope_choice scope)
+char *db_export(struct stored_runs *stored, const char *path, struct scope_choice scope)
 {
     static const char *const run_columns[] = {RUN_COLUMNS};
+    struct dataset *data = &stored->data;
+    *stored = (struct stored_runs){0};
     *data = (struct dataset){.path = path, .record_noun = "run", .decimal_mark = '.'};
     if (scope.region && scope.function)
         return xstrdup("give --region or --function, not both");
@@ -66,7 +65,9 @@ char *db_export(struct dataset *data, text_list *counters, const char *path,
     struct database db;
     db_open(&db, path, ACCESS_READ);
     sqlite3_stmt *runs = db_query(
-        &db, CHOSEN_RUNS "SELECT id, program, host, engine, started FROM chosen ORDER BY id",
+        &db,
+        "SELECT id, program, host, engine, started FROM run WHERE (?1 IS NULL OR program = ?1)"
+        " AND EXISTS (SELECT 1 FROM result WHERE run = id AND region = ?2) ORDER BY id",
         choice);
     while (db_next(&db, runs)) {
         struct record record = {.line = (size_t)sqlite3_column_int64(runs, 0)};
@@ -74,26 +75,25 @@ char *db_export(struct dataset *data, text_list *counters, const char *path,
             LIST_ADD(record.cells, db_text(runs, (int)index));
         struct value id = integer_value(VALUE_ID, record.line);
         add_cells(
-            data, &record, &db,
-            DB_QUERY(&db, "SELECT name, value FROM parameter WHERE run = ? ORDER BY rowid", id));
-        add_cells(data, &record, &db,
+            data, &stored->parameters, &record, &db,
+            DB_QUERY(&db, "SELECT name, value, 1 FROM parameter WHERE run = ? ORDER BY rowid", id));
+        add_cells(data, &stored->counters, &record, &db,
                   DB_QUERY(&db,
-                           "SELECT name, printf('%.15g', value) FROM result WHERE run = ? AND "
-                           "region = ? ORDER BY rowid",
+                           "SELECT name, CASE value WHEN CAST(value AS INT) THEN CAST(value AS INT)"
+                           " ELSE value END, is_counter FROM result WHERE run = ? AND region = ?"
+                           " ORDER BY rowid",
                            id, choice[1]));
         LIST_ADD(data->records, record);
     }
     if (data->records.count == 0 && (*region || scope.program))
         explain_emptiness(&db, region, scope.program);
-    sqlite3_stmt *names =
-        db_query(&db,
-                 CHOSEN_RUNS
-                 "SELECT name FROM result JOIN chosen ON run = id WHERE region = ?2 AND is_counter"
-                 " GROUP BY name HAVING 2 * count(*) > (SELECT count(*) FROM chosen) ORDER BY "
-                 "min(result.rowid)",
-                 choice);
-    while (counters && db_next(&db, names))
-        LIST_ADD(*counters, db_text(names, 0));
     free(region);
     return db_close(&db);
+}
+
+void stored_runs_free(struct stored_runs *stored)
+{
+    dataset_free(&stored->data);
+    text_list_free(&stored->parameters);
+    text_list_free(&stored->counters);
 }

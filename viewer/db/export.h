@@ -7,6 +7,8 @@
 #include "viewer/db/database.h"
 
 #define RUNTIME_NAME "runtime_s"
+#define THREADS_NAME "threads"
+#define PROCESSES_NAME "processes"
 /* The columns that every run has. */
 #define RUN_COLUMNS "run", "program", "host", "engine", "started"
 
@@ -15,9 +17,13 @@ struct scope_choice {
     const char *program, *region, *function;
 };
 
-/* Adds to `counters`, unless that is NULL, those that most of the runs have. Returns NULL, or a
-   message that the caller frees. Either way, free the dataset. */
-char *db_export(struct dataset *data, text_list *counters, const char *path,
-                struct scope_choice scope);
+struct stored_runs {
+    struct dataset data;
+    text_list parameters, counters; /* the names of those of its columns */
+};
+
+/* Returns NULL, or a message that the caller frees. Either way, free the runs. */
+char *db_export(struct stored_runs *stored, const char *path, struct scope_choice scope);
+void stored_runs_free(struct stored_runs *stored);
 
 #endif

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview model: fit, rank and predict. */
-#include <gsl/gsl_errno.h>
-
 #include "viewer/model/study.h"
 #include "viewer/report/command.h"
 
@@ -11,12 +9,12 @@
 static const struct filter_definition options[MODEL_OPTION_COUNT] = {
     [MODEL_TARGET] = {"target", "COL,...", "what to predict, such as runtime_s or cpu_power_w"},
     [MODEL_COUNTERS] = {"counters", "A,B,...", "what to predict it from (a database: all)"},
-    [MODEL_GROUP] = {"group", "COL", "validate on whole groups, such as workloads"},
+    [MODEL_GROUP] = {"group", "COL,...", "validate on whole groups, such as workloads"},
     [MODEL_FREQUENCY] = {"frequency", "COL", "the CPU frequency, in any unit"},
     [MODEL_CYCLES] = {"cycles", "COL", "the cycles, if not a counter of a usual name"},
     [MODEL_DURATION] = {"duration", "COL", "the seconds, to turn totals into rates"},
-    [MODEL_THREADS] = {"threads", "COL", "the threads, to turn totals into counts of each"},
-    [MODEL_FORM] = {"form", "FORM", "auto, published, linear, scaled, rates or signed"},
+    [MODEL_THREADS] = {"threads", "COL[,COL]", "the threads, and processes, that share the counts"},
+    [MODEL_FORM] = {"form", "FORM", "auto, published, linear, scaled, rates, signed, curved"},
     [MODEL_METRIC] = {"metric", "KIND", "runtime, power or other (default: by the name)"},
     [MODEL_SPEARMAN] = {"spearman", "RHO", "the published form's least correlation (0.5)"},
     [MODEL_PROGRAM] = {"program", "NAME", "from a database: the runs of this program"},
@@ -43,8 +41,6 @@ static const struct subcommand subcommands[] = {
 
 static char *run_model(int argc, char **argv)
 {
-    /* A singular fit shows as a bad error, and loses to another form. */
-    gsl_set_error_handler_off();
     return family_run(&(struct family){subcommands, ARRAY_SIZE(subcommands), options,
                                        ARRAY_SIZE(options), model_command.summary},
                       argc, argv);

@@ -3,26 +3,44 @@
 
 #include <math.h>
 
-#include "viewer/model/nnls.h"
-
 /* A column of both tables, in which every number is above 0. */
 struct parameter {
     double *known, *wanted;
 };
 typedef LIST(struct parameter) parameter_list;
 
-static double *positive_numbers(const struct dataset *data, size_t column)
+/* NULL if the column has text, or `must_be_positive` and some cell is not. */
+static double *numbers_of(const struct dataset *data, size_t column, bool must_be_positive)
 {
     double *numbers = XCNEWVEC(double, data->records.count);
     char *error = dataset_numbers(data, column, numbers);
     bool is_usable = !error;
     free(error);
-    for (size_t record = 0; record < data->records.count; record++)
+    for (size_t record = 0; record < data->records.count && must_be_positive; record++)
         is_usable &= numbers[record] > 0;
     if (is_usable)
         return numbers;
     free(numbers);
     return NULL;
+}
+
+bool *find_outside(const struct dataset *data, const struct dataset *wanted)
+{
+    bool *is_outside = XCNEWVEC(bool, wanted->records.count);
+    for (size_t column = 0; column < wanted->names.count; column++) {
+        size_t shared = dataset_find(data, wanted->names.items[column]);
+        double *known = shared == NO_COLUMN ? NULL : numbers_of(data, shared, false);
+        double *asked = numbers_of(wanted, column, false), least = NAN, most = NAN;
+        for (size_t record = 0; known && record < data->records.count; record++) {
+            least = fmin(least, known[record]);
+            most = fmax(most, known[record]);
+        }
+        for (size_t record = 0; asked && record < wanted->records.count; record++)
+            is_outside[record] |= asked[record] < least || asked[record] > most;
+        free(known);
+        free(asked);
+    }
+    return is_outside;
 }
 
 static parameter_list find_parameters(const struct runs *runs, const struct dataset *data,
@@ -33,8 +51,8 @@ static parameter_list find_parameters(const struct runs *runs, const struct data
         size_t known = dataset_find(data, wanted->names.items[column]);
         if (known == NO_COLUMN || is_same_name(wanted->names.items[column], runs->target_name))
             continue;
-        struct parameter parameter = {positive_numbers(data, known),
-                                      positive_numbers(wanted, column)};
+        struct parameter parameter = {numbers_of(data, known, true),
+                                      numbers_of(wanted, column, true)};
         if (parameter.known && parameter.wanted) {
             LIST_ADD(list, parameter);
         } else {
@@ -55,35 +73,23 @@ static void infer(const struct runs *runs, size_t input, const parameter_list *p
         most = fmax(most, runs->items[run].inputs[input]);
     }
     double shift = least > 0 ? 0 : fmax(most * 1e-3, 1e-30) - least;
-    gsl_matrix *logs = gsl_matrix_alloc(parameters->count + 2, runs->count);
-    for (size_t run = 0; run < runs->count; run++) {
-        gsl_matrix_set(logs, 0, run, 1);
+    struct products products = products_new(parameters->count + 1);
+    for (const struct run *run = runs->items; run < runs->items + runs->count; run++) {
+        double *logs = products_next_run(&products);
+        logs[0] = 1;
         for (size_t index = 0; index < parameters->count; index++)
-            gsl_matrix_set(logs, index + 1, run,
-                           log(parameters->items[index].known[runs->items[run].record]));
-        gsl_matrix_set(logs, parameters->count + 1, run,
-                       log(runs->items[run].inputs[input] + shift));
+            logs[index + 1] = log(parameters->items[index].known[run->record]);
+        logs[products.terms] = log(run->inputs[input] + shift);
     }
-    nnls_solve(logs, parameters->count + 1, true, exponents);
-    gsl_matrix_free(logs);
+    products_finish(&products);
+    nnls_solve(&products, (struct constraints){.may_be_negative = true, .prunes = true}, exponents);
+    products_free(&products);
     for (size_t record = 0; record < count; record++) {
         numbers[record] = exp(exponents[0]);
         for (size_t index = 0; index < parameters->count; index++)
             numbers[record] *= pow(parameters->items[index].wanted[record], exponents[index + 1]);
         numbers[record] = fmax(numbers[record] - shift, fmin(least, 0));
     }
-}
-
-static bool is_used(const struct model *model, size_t input)
-{
-    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++) {
-        bool has_counter = term->counter != NO_COUNTER;
-        if ((input == INPUT_FREQUENCY && term->power) ||
-            (has_counter && input == FIRST_COUNTER + term->counter) ||
-            (has_counter && (int)input == model->basis))
-            return true;
-    }
-    return false;
 }
 
 char *predict_configurations(const struct verdict *verdict, const struct dataset *data,
@@ -95,19 +101,25 @@ char *predict_configurations(const struct verdict *verdict, const struct dataset
     double *inputs = XCNEWVEC(double, count *width);
     char *error = NULL;
     for (size_t input = 0; input < width && !error; input++) {
-        if (!is_used(&verdict->model, input))
+        if (!model_uses(&verdict->model, input))
             continue;
-        size_t column = dataset_find(wanted, runs->names[input]);
-        *is_inferred |= column == NO_COLUMN;
+        size_t column = runs->names[input] ? dataset_find(wanted, runs->names[input]) : NO_COLUMN;
+        bool varies = input_varies(runs, input);
+        /* Nothing else tells how many threads the user has in mind. */
+        bool is_choice = input == INPUT_THREADS || input == INPUT_PROCESSES;
+        *is_inferred |= column == NO_COLUMN && varies;
         if (column != NO_COLUMN)
             error = dataset_numbers(wanted, column, predictions);
-        else if (parameters.count > 0)
+        else if (varies && is_choice)
+            error = xasprintf("%s: give %s too", wanted->path, runs->names[input]);
+        else if (varies && parameters.count > 0)
             infer(runs, input, &parameters, predictions, count);
-        else
+        else if (varies)
             error = xasprintf("%s: give %s, or a parameter of the runs with values above 0",
                               wanted->path, runs->names[input]);
         for (size_t record = 0; record < count; record++)
-            inputs[record * width + input] = predictions[record];
+            inputs[record * width + input] =
+                column == NO_COLUMN && !varies ? runs->items[0].inputs[input] : predictions[record];
     }
     for (size_t record = 0; record < count; record++)
         predictions[record] = model_predict(&verdict->model, inputs + record * width);

@@ -11,4 +11,8 @@
 char *predict_configurations(const struct verdict *verdict, const struct dataset *data,
                              const struct dataset *wanted, double *predictions, bool *is_inferred);
 
+/* For each record of `wanted`, whether one of its numbers is beyond all those of its column in
+   `data`. The caller frees it. */
+bool *find_outside(const struct dataset *data, const struct dataset *wanted);
+
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "viewer/model/json.h"
-#include "viewer/model/screening.h"
+#include "viewer/model/ranks.h"
 #include "viewer/model/study.h"
 #include "viewer/report/printer.h"
 
@@ -17,12 +17,16 @@ static void describe_counters(const struct verdict *verdict, struct counter_fact
 {
     size_t count = verdict->runs.counter_count;
     struct effect sum = {0};
+    double *target_ranks = ranks_of(&verdict->runs, PER_RUN, NO_COUNTER);
     for (size_t counter = 0; counter < count; counter++) {
         facts[counter].effect = model_effect(&verdict->model, &verdict->runs, counter);
-        facts[counter].spearman = spearman(all_runs(verdict), PER_RUN, counter, NO_COUNTER);
+        double *ranks = ranks_of(&verdict->runs, PER_RUN, counter);
+        facts[counter].spearman = spearman(ranks, target_ranks, verdict->runs.count);
+        free(ranks);
         sum.coefficient += fabs(facts[counter].effect.coefficient);
         sum.contribution += fabs(facts[counter].effect.contribution);
     }
+    free(target_ranks);
     for (struct counter_facts *fact = facts; fact < facts + count; fact++) {
         fact->percentage = 100 * fabs(fact->effect.coefficient) / sum.coefficient;
         fact->contribution = 100 * fabs(fact->effect.contribution) / sum.contribution;
@@ -38,8 +42,13 @@ static char *term_name(const struct verdict *verdict, const struct term *term)
                          : term->power < 0 ? "1"
                          : term->power     ? ""
                                            : "intercept");
+    if (term->is_root)
+        name = reconcat(name, "sqrt(", name, ")", NULL);
     if (has_counter && basis != PER_RUN)
         name = reconcat(name, name, " / ", names[basis], NULL);
+    for (enum input input = INPUT_THREADS; term->is_split && input <= INPUT_PROCESSES; input++)
+        if (input_varies(&verdict->runs, input) || verdict->runs.items[0].inputs[input] != 1)
+            name = reconcat(name, name, " / ", names[input], NULL);
     if (!term->power)
         return name;
     char *scaled = xasprintf("%s%s%s%s%.0d", name,
@@ -85,7 +94,7 @@ static json_t *verdict_json(const struct verdict *verdict)
                      json_number(verdict->baseline_error), "training_error",
                      json_number(verdict->training_error), "predictive", verdict->is_predictive,
                      "runs", (json_int_t)runs->count, "runs_left_out", (json_int_t)runs->left_out,
-                     "groups", (json_int_t)runs->group_count, "folds", (json_int_t)verdict->folds,
+                     "groups", (json_int_t)runs->group_count, "folds", (json_int_t)runs->fold_count,
                      "terms", terms, "counters", counters, "inner_errors", forms);
 }
 

@@ -5,13 +5,10 @@
 
 #include <gsl/gsl_math.h>
 
-#include "viewer/model/nnls.h"
-#include "viewer/model/screening.h"
-
 /* Powers of the frequency, from 0. */
 struct powers {
     size_t count;
-    int items[MOST_POWERS];
+    int items[4];
 };
 
 /* By metric. A cycle takes 1/f. Dynamic power goes with f times the square of the voltage, which is
@@ -21,58 +18,11 @@ static const struct powers base_powers[] = {{2, {0, -1}}, {4, {0, 1, 3, 6}}, {4,
 static const struct powers counter_powers[] = {{2, {0, -1}}, {3, {0, 2, 4}}, {4, {0, -1, 1, 2}}};
 static const struct powers no_powers = {1, {0}};
 
-double rate_of(enum basis basis, const double *inputs, size_t counter)
-{
-    double count = inputs[FIRST_COUNTER + counter];
-    return basis == PER_RUN ? count : count / inputs[basis];
-}
-
-static double frequency_factor(const struct term *term, const double *inputs)
-{
-    return term->power ? gsl_pow_int(inputs[INPUT_FREQUENCY], term->power) : 1;
-}
-
-static double term_value(const struct model *model, const struct term *term, const double *inputs)
-{
-    return frequency_factor(term, inputs) *
-           (term->counter == NO_COUNTER ? 1 : rate_of(model->basis, inputs, term->counter));
-}
-
-double model_predict(const struct model *model, const double *inputs)
-{
-    double sum = 0;
-    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++)
-        sum += term->coefficient * term_value(model, term, inputs);
-    return sum;
-}
-
-struct effect model_effect(const struct model *model, const struct runs *runs, size_t counter)
-{
-    struct effect effect = {0};
-    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++)
-        for (size_t run = 0; term->counter == counter && run < runs->count; run++) {
-            const double *inputs = runs->items[run].inputs;
-            double part = term->coefficient / (double)runs->count;
-            effect.coefficient += part * frequency_factor(term, inputs);
-            effect.contribution += part * term_value(model, term, inputs);
-        }
-    return effect;
-}
-
-static bool has_several_frequencies(struct sample sample)
-{
-    for (size_t run = 1; sample.all->names[INPUT_FREQUENCY] && run < sample.count; run++)
-        if (sample.items[run].inputs[INPUT_FREQUENCY] != sample.items[0].inputs[INPUT_FREQUENCY])
-            return true;
-    return false;
-}
-
 const char *form_obstacle(enum form form, const struct runs *runs)
 {
     if (form == FORM_PUBLISHED && !runs->names[INPUT_CYCLES])
         return "a column of cycles; name one with --cycles";
-    if (form == FORM_SCALED &&
-        !has_several_frequencies((struct sample){runs, runs->items, runs->count}))
+    if (form == FORM_SCALED && !input_varies(runs, INPUT_FREQUENCY))
         return "runs at several frequencies; name their column with --frequency";
     if (form == FORM_RATES && runs->metric == METRIC_RUNTIME)
         return "a target that is not a time";
@@ -81,76 +31,92 @@ const char *form_obstacle(enum form form, const struct runs *runs)
     return NULL;
 }
 
-static void add_terms(struct model *model, size_t counter, const struct powers *powers, int shift)
+enum basis form_basis(enum form form, const struct runs *runs)
 {
-    for (size_t index = 0; index < powers->count; index++)
-        model->terms[model->term_count++] = (struct term){counter, powers->items[index] + shift, 0};
+    if (form == FORM_RATES && runs->names[INPUT_DURATION])
+        return PER_SECOND;
+    return form == FORM_PUBLISHED || form == FORM_RATES ? PER_CYCLE : PER_RUN;
 }
 
-static void lay_out(struct model *model, struct sample sample, const struct fitting *fitting)
+static void add_terms(term_list *terms, struct term term, const struct powers *powers)
 {
-    const struct runs *all = sample.all;
-    enum form form = model->form;
-    bool varies = has_several_frequencies(sample), is_rich = varies && form >= FORM_SCALED;
-    if (form == FORM_PUBLISHED || form == FORM_RATES)
-        model->basis = form == FORM_RATES && all->names[INPUT_DURATION] ? PER_SECOND : PER_CYCLE;
-    else if (all->names[INPUT_THREADS])
-        model->basis = PER_THREAD;
-    add_terms(model, NO_COUNTER,
-              !varies ? &no_powers : &(is_rich ? base_powers : published_powers)[all->metric], 0);
+    for (size_t index = 0; index < powers->count; index++) {
+        LIST_ADD(*terms, term);
+        terms->items[terms->count - 1].power += powers->items[index];
+    }
+}
 
-    uint64_t chosen = form == FORM_PUBLISHED ? screen_counters(sample, fitting->least_spearman)
-                                             : varying_counters(sample, model->basis);
+/* What threads do side by side costs its count over their number; what they queue for, its whole
+   count. The fit finds which. */
+term_list form_terms(enum form form, const struct runs *runs)
+{
+    enum basis basis = form_basis(form, runs);
+    bool varies = input_varies(runs, INPUT_FREQUENCY), is_rich = varies && form >= FORM_SCALED;
+    bool splits = basis == PER_RUN &&
+                  (input_varies(runs, INPUT_THREADS) || input_varies(runs, INPUT_PROCESSES));
+    term_list terms = {0};
+    add_terms(&terms, (struct term){.counter = NO_COUNTER},
+              !varies ? &no_powers : &(is_rich ? base_powers : published_powers)[runs->metric]);
     /* Counts per cycle times the frequency are counts per second. */
-    int shift = is_rich && model->basis == PER_CYCLE;
-    for (size_t counter = 0; counter < all->counter_count; counter++)
-        if (chosen >> counter & 1)
-            add_terms(model, counter, is_rich ? &counter_powers[all->metric] : &no_powers, shift);
+    int shift = is_rich && basis == PER_CYCLE;
+    for (size_t counter = 0; counter < runs->counter_count; counter++)
+        for (int split = splits; split >= 0; split--)
+            add_terms(&terms, (struct term){.counter = counter, .power = shift, .is_split = split},
+                      is_rich ? &counter_powers[runs->metric] : &no_powers);
+    for (size_t counter = 0; form == FORM_CURVED && counter < runs->counter_count; counter++)
+        LIST_ADD(terms, (struct term){.counter = counter, .is_split = splits, .is_root = true});
+    return terms;
 }
 
-/* The constant of least percentage error: a weighted median. Runs are in order of their targets. */
-static double best_constant(struct sample sample)
+static double factor_of(const struct term *term, const double *inputs)
 {
-    double balance = 0;
-    for (size_t run = 0; run < sample.count; run++)
-        balance += 0.5 / fabs(sample.items[run].target);
-    size_t run = 0;
-    while (run + 1 < sample.count && (balance -= 1 / fabs(sample.items[run].target)) > 0)
-        run++;
-    return sample.items[run].target;
+    double factor = term->power ? gsl_pow_int(inputs[INPUT_FREQUENCY], term->power) : 1;
+    return term->is_split ? factor / (inputs[INPUT_THREADS] * inputs[INPUT_PROCESSES]) : factor;
 }
 
-void model_fit(struct model *model, struct sample sample, const struct fitting *fitting)
+double term_value(enum basis basis, const struct term *term, const double *inputs)
 {
-    model->form = fitting->form;
-    model->basis = PER_RUN;
-    model->term_count = 0;
-    if (model->form == FORM_CONSTANT) {
-        model->terms[model->term_count++] = (struct term){NO_COUNTER, 0, best_constant(sample)};
-        return;
-    }
-    lay_out(model, sample, fitting);
+    double rate = term->counter == NO_COUNTER ? 1 : rate_of(basis, inputs, term->counter);
+    return factor_of(term, inputs) * (term->is_root ? copysign(sqrt(fabs(rate)), rate) : rate);
+}
 
-    /* Our own forms minimize the relative error, by which all are judged. */
-    size_t count = model->term_count;
-    bool is_published = model->form == FORM_PUBLISHED;
-    gsl_matrix *values = gsl_matrix_alloc(count + 1, sample.count);
-    for (size_t index = 0; index < sample.count; index++) {
-        const struct run *run = &sample.items[index];
-        double weight = is_published ? 1 : 1 / fabs(run->target);
-        for (size_t term = 0; term < count; term++)
-            gsl_matrix_set(values, term, index,
-                           weight * term_value(model, &model->terms[term], run->inputs));
-        gsl_matrix_set(values, count, index, weight * run->target);
-    }
-    double coefficients[ARRAY_SIZE(model->terms)];
-    nnls_solve(values, model->form == FORM_SIGNED ? count : 1, !is_published, coefficients);
-    gsl_matrix_free(values);
+double model_predict(const struct model *model, const double *inputs)
+{
+    double sum = 0;
+    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++)
+        sum += term->coefficient * term_value(model->basis, term, inputs);
+    return sum;
+}
 
-    model->term_count = 0;
-    for (size_t term = 0; term < count; term++) {
-        model->terms[term].coefficient = coefficients[term];
-        if (coefficients[term] != 0)
-            model->terms[model->term_count++] = model->terms[term];
+bool model_uses(const struct model *model, size_t input)
+{
+    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++) {
+        bool has_counter = term->counter != NO_COUNTER;
+        if ((input == INPUT_FREQUENCY && term->power) ||
+            ((input == INPUT_THREADS || input == INPUT_PROCESSES) && term->is_split) ||
+            (has_counter && (input == FIRST_COUNTER + term->counter || (int)input == model->basis)))
+            return true;
     }
+    return false;
+}
+
+/* A root's coefficient is that of the straight term that adds as much. */
+struct effect model_effect(const struct model *model, const struct runs *runs, size_t counter)
+{
+    struct effect effect = {0};
+    for (const struct term *term = model->terms; term < model->terms + model->term_count; term++) {
+        if (term->counter != counter)
+            continue;
+        double factors = 0, values = 0, straight_values = 0;
+        for (const struct run *run = runs->items; run < runs->items + runs->count; run++) {
+            double factor = factor_of(term, run->inputs);
+            factors += factor;
+            values += term_value(model->basis, term, run->inputs);
+            straight_values += factor * rate_of(model->basis, run->inputs, counter);
+        }
+        double part = term->coefficient / (double)runs->count;
+        effect.coefficient += part * factors * (term->is_root ? values / straight_values : 1);
+        effect.contribution += part * values;
+    }
+    return effect;
 }

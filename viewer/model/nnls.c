@@ -1,178 +1,165 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The products are kept swept on the active terms, so a term enters or leaves in one pass. The
+   target's row then has the active terms' best coefficients, the others' gradients, and last the
+   residual. An idle term's diagonal is the part of it that the active ones do not make up. */
 #include "viewer/model/nnls.h"
 
 #include <math.h>
 
-#include <gsl/gsl_blas.h>
-#include <gsl/gsl_linalg.h>
-
 #include "viewer/support/containers.h"
 
-/* Both are relative to terms and a target of unit length. */
-#define RIDGE 1e-13
-#define LEAST_GRADIENT 1e-11
-/* The precision of the normal equations: a smaller residual is an exact fit. */
+/* Relative to terms and a target of unit length; anything smaller is rounding. */
+#define LEAST_PIVOT 1e-10
 #define LEAST_RESIDUAL 1e-13
+#define LEAST_GAIN 1e-20
+/* Of terms that gain the same, the earlier is taken. */
+#define TIE (1 + 1e-6)
+/* Where terms are pruned, one enters only if it gains this many times a run's variance. */
+#define ENTRY_CHARGE 2
 
 enum standing { IDLE, ACTIVE, BARRED };
 
 struct problem {
-    size_t count, runs, free_terms;
-    gsl_matrix *products; /* of each pair of rows, scaled to a unit diagonal */
+    struct products *products;
+    struct constraints constraints;
+    size_t count, active_count;
     enum standing *standing;
-    size_t *active, active_count;
-    double *solution, *trial;
-    gsl_matrix *factor;
+    double *solution, *column;
 };
 
-static double product(const struct problem *problem, size_t a, size_t b)
+static double with_target(const struct problem *problem, size_t term)
 {
-    return gsl_matrix_get(problem->products, MAX(a, b), MIN(a, b));
+    return *product_of(problem->products, term, problem->count);
 }
 
-static gsl_matrix_view active_factor(const struct problem *problem)
+/* What the residual loses if an idle term enters, or gains if an active one leaves. */
+static double gain_of(const struct problem *problem, size_t term)
 {
-    return gsl_matrix_submatrix(problem->factor, 0, 0, problem->active_count,
-                                problem->active_count);
+    double product = with_target(problem, term);
+    return product * product / fabs(*product_of(problem->products, term, term));
 }
 
-/* The best coefficients of any sign for the active terms, in their order. */
-static void solve_active(struct problem *problem)
+static double variance_of(const struct problem *problem)
 {
-    problem->active_count = 0;
-    for (size_t term = 0; term < problem->count; term++)
-        if (problem->standing[term] == ACTIVE)
-            problem->active[problem->active_count++] = term;
-    if (problem->active_count == 0)
-        return;
-    gsl_matrix_view factor = active_factor(problem);
-    for (size_t row = 0; row < problem->active_count; row++) {
-        problem->trial[row] = product(problem, problem->active[row], problem->count);
-        for (size_t column = 0; column <= row; column++)
-            gsl_matrix_set(&factor.matrix, row, column,
-                           product(problem, problem->active[row], problem->active[column]) +
-                               (row == column) * RIDGE);
-    }
-    gsl_vector_view trial = gsl_vector_view_array(problem->trial, problem->active_count);
-    gsl_linalg_cholesky_decomp1(&factor.matrix);
-    gsl_linalg_cholesky_svx(&factor.matrix, &trial.vector);
+    return fmax(with_target(problem, problem->count), LEAST_RESIDUAL) /
+           fmax((double)problem->products->runs - (double)problem->active_count, 1);
+}
+
+static bool is_free(const struct problem *problem, size_t term)
+{
+    return term == 0 || problem->constraints.may_be_negative;
+}
+
+/* Makes an idle term active, or an active one idle or barred. */
+static void sweep(struct problem *problem, size_t term, enum standing standing)
+{
+    double *column = problem->column;
+    for (size_t other = 0; other <= problem->count; other++)
+        column[other] = *product_of(problem->products, term, other);
+    products_subtract(problem->products, 1 / column[term], column);
+    for (size_t other = 0; other <= problem->count; other++)
+        *product_of(problem->products, term, other) =
+            other == term ? -1 / column[term] : column[other] / fabs(column[term]);
+    problem->standing[term] = standing;
+    problem->active_count += standing == ACTIVE ? 1 : SIZE_MAX;
+    problem->solution[term] = 0;
 }
 
 /* Moves toward the best of the active terms, and drops each that comes to 0 on the way. */
 static void settle(struct problem *problem)
 {
     for (size_t blocker = 0; blocker != SIZE_MAX;) {
-        solve_active(problem);
-        double step = 1;
+        double step = 1, *solution = problem->solution;
         blocker = SIZE_MAX;
-        for (size_t index = 0; index < problem->active_count; index++) {
-            size_t term = problem->active[index];
-            double now = problem->solution[term], goal = problem->trial[index];
-            if (term >= problem->free_terms && goal < 0 && now / (now - goal) <= step) {
+        for (size_t term = 0; term < problem->count; term++) {
+            double now = solution[term], goal = with_target(problem, term);
+            if (problem->standing[term] == ACTIVE && !is_free(problem, term) && goal < 0 &&
+                now / (now - goal) <= step) {
                 step = now / (now - goal);
                 blocker = term;
             }
         }
-        for (size_t index = 0; index < problem->active_count; index++) {
-            double *now = &problem->solution[problem->active[index]];
-            *now += step * (problem->trial[index] - *now);
-        }
-        if (blocker != SIZE_MAX) {
-            problem->solution[blocker] = 0;
-            problem->standing[blocker] = IDLE;
-        }
+        for (size_t term = 0; term < problem->count; term++)
+            if (problem->standing[term] == ACTIVE)
+                solution[term] += step * (with_target(problem, term) - solution[term]);
+        if (blocker != SIZE_MAX)
+            sweep(problem, blocker, IDLE);
     }
 }
 
-static double gradient(const struct problem *problem, size_t term)
+static bool add_best(struct problem *problem)
 {
-    double sum = product(problem, term, problem->count);
-    for (size_t index = 0; index < problem->active_count; index++)
-        sum -= product(problem, term, problem->active[index]) *
-               problem->solution[problem->active[index]];
-    return sum;
-}
-
-static bool add_steepest(struct problem *problem)
-{
-    size_t best = SIZE_MAX;
-    double steepest = LEAST_GRADIENT;
-    for (size_t term = 0; term < problem->count; term++) {
-        double slope = problem->standing[term] == IDLE ? gradient(problem, term) : 0;
-        slope = term < problem->free_terms ? fabs(slope) : slope;
-        if (slope > steepest) {
-            steepest = slope;
+    size_t best = SIZE_MAX, runs = problem->products->runs;
+    double most = problem->constraints.prunes ? ENTRY_CHARGE * variance_of(problem) : LEAST_GAIN;
+    for (size_t term = 0; term < problem->count; term++)
+        if (problem->standing[term] == IDLE &&
+            *product_of(problem->products, term, term) > LEAST_PIVOT &&
+            (is_free(problem, term) || with_target(problem, term) > 0) &&
+            gain_of(problem, term) > most * TIE) {
+            most = gain_of(problem, term);
             best = term;
         }
-    }
-    if (best == SIZE_MAX || problem->active_count + 2 >= MAX(problem->runs, 3))
+    if (best == SIZE_MAX || problem->active_count + 2 >= MIN(runs, MOST_TERMS + 2))
         return false;
-    problem->standing[best] = ACTIVE;
+    sweep(problem, best, ACTIVE);
     settle(problem);
-    if (problem->standing[best] != ACTIVE)
-        problem->standing[best] = BARRED;
     return true;
 }
 
 /* By the Bayesian information criterion, with a charge for having had a choice of terms. */
 static bool drop_weakest(struct problem *problem)
 {
-    if (problem->active_count <= 1)
-        return false;
-    double variance = fmax(gradient(problem, problem->count), LEAST_RESIDUAL) /
-                      (double)(problem->runs - problem->active_count);
-    double least = variance * log((double)(problem->runs * problem->count));
-    gsl_matrix_view inverse = active_factor(problem);
-    gsl_linalg_cholesky_invert(&inverse.matrix);
-    size_t weakest = SIZE_MAX;
-    for (size_t index = 0; index < problem->active_count; index++) {
-        double coefficient = problem->solution[problem->active[index]];
-        double gain = coefficient * coefficient / gsl_matrix_get(&inverse.matrix, index, index);
-        if (gain < least) {
-            least = gain;
-            weakest = problem->active[index];
+    size_t weakest = SIZE_MAX, runs = problem->products->runs;
+    double least = variance_of(problem) * log((double)(runs * problem->count));
+    for (size_t term = 0; term < problem->count; term++)
+        if (problem->standing[term] == ACTIVE && gain_of(problem, term) < least) {
+            least = gain_of(problem, term);
+            weakest = term;
         }
-    }
-    if (weakest == SIZE_MAX)
+    if (weakest == SIZE_MAX || problem->active_count <= 1)
         return false;
-    problem->solution[weakest] = 0;
-    problem->standing[weakest] = BARRED;
+    sweep(problem, weakest, BARRED);
     settle(problem);
     return true;
 }
 
-void nnls_solve(const gsl_matrix *terms, size_t free_terms, bool prune, double *coefficients)
+/* Returns what each term, and the target, was multiplied by. */
+static double *scale_to_unit_length(struct products *products)
 {
-    size_t count = terms->size1 - 1;
-    struct problem problem = {.count = count,
-                              .runs = terms->size2,
-                              .free_terms = free_terms,
-                              .products = gsl_matrix_calloc(count + 1, count + 1),
-                              .standing = XCNEWVEC(enum standing, count),
-                              .active = XCNEWVEC(size_t, count),
-                              .solution = XCNEWVEC(double, count),
-                              .trial = XCNEWVEC(double, count),
-                              .factor = gsl_matrix_calloc(count, count)};
-    gsl_blas_dsyrk(CblasLower, CblasNoTrans, 1, terms, 0, problem.products);
-    double *lengths = XNEWVEC(double, count + 1);
-    for (size_t row = 0; row <= count; row++) {
-        lengths[row] = product(&problem, row, row) > 0 ? sqrt(product(&problem, row, row)) : 1;
+    double *scales = XNEWVEC(double, products->terms + 1);
+    for (size_t row = 0; row <= products->terms; row++) {
+        double *sums = product_of(products, row, 0);
+        scales[row] = sums[row] > 0 ? 1 / sqrt(sums[row]) : 1;
         for (size_t column = 0; column <= row; column++)
-            *gsl_matrix_ptr(problem.products, row, column) /= lengths[row] * lengths[column];
+            sums[column] *= scales[row] * scales[column];
     }
+    return scales;
+}
 
-    for (size_t steps = 0; steps < 3 * count && add_steepest(&problem);)
+void nnls_solve(struct products *products, struct constraints constraints, double *coefficients)
+{
+    size_t count = products->terms;
+    struct problem problem = {.products = products,
+                              .constraints = constraints,
+                              .count = count,
+                              .standing = XCNEWVEC(enum standing, count),
+                              .solution = coefficients,
+                              .column = XNEWVEC(double, count + 1)};
+    double *scales = scale_to_unit_length(products);
+    for (size_t term = 0; term < count; term++) {
+        problem.standing[term] =
+            constraints.is_barred && constraints.is_barred[term] ? BARRED : IDLE;
+        coefficients[term] = 0;
+    }
+    sweep(&problem, 0, ACTIVE);
+    settle(&problem);
+    for (size_t steps = 0; steps < 3 * count && add_best(&problem);)
         steps++;
-    while (prune && drop_weakest(&problem))
+    while (constraints.prunes && drop_weakest(&problem))
         continue;
     for (size_t term = 0; term < count; term++)
-        coefficients[term] = problem.solution[term] * lengths[count] / lengths[term];
-
-    free(lengths);
-    gsl_matrix_free(problem.products);
-    gsl_matrix_free(problem.factor);
+        coefficients[term] *= scales[term] / scales[count];
+    free(scales);
     free(problem.standing);
-    free(problem.active);
-    free(problem.solution);
-    free(problem.trial);
+    free(problem.column);
 }

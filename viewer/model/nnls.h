@@ -5,11 +5,18 @@
 
 #include <stdbool.h>
 
-#include <gsl/gsl_matrix.h>
+#include "viewer/model/products.h"
 
-/* Each row of `terms` is one term over all runs; the last row is the target. The first
-   `free_terms` may take either sign. At most two fewer terms than runs are used, and with `prune`
-   only those that explain more than chance would. Fills one coefficient for each term. */
-void nnls_solve(const gsl_matrix *terms, size_t free_terms, bool prune, double *coefficients);
+#define MOST_TERMS 128
+
+struct constraints {
+    bool may_be_negative;  /* the first term, the intercept, always may */
+    bool prunes;           /* keeps only the terms that explain more than chance would */
+    const bool *is_barred; /* by term; optional */
+};
+
+/* Fills one coefficient for each term, and spoils the products. It uses at most MOST_TERMS, two
+   fewer than there are runs, and none that those before it already make up. */
+void nnls_solve(struct products *products, struct constraints constraints, double *coefficients);
 
 #endif

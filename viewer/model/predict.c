@@ -6,7 +6,7 @@
 #include "viewer/data/csv_file.h"
 #include "viewer/data/number.h"
 #include "viewer/model/configurations.h"
-#include "viewer/model/screening.h"
+#include "viewer/model/ranks.h"
 #include "viewer/model/study.h"
 #include "viewer/report/arguments.h"
 #include "viewer/report/printer.h"
@@ -40,7 +40,7 @@ static char *parse_cuts(const struct study *study, const struct arguments *argum
     char *error = NULL;
     for (size_t index = 0; index < items.count && !error; index++) {
         const char *name = items.items[index], *amount = split_assignment(items.items[index]);
-        size_t counter = dataset_find(&(struct dataset){.names = study->counters}, name);
+        size_t counter = text_list_find(&study->counters, name);
         double percent = 0;
         if (!amount || !parse_percent(amount, &percent) || percent > 100)
             error = xstrdup("--cut takes a counter and how far it falls, such as l1_misses=20%");
@@ -62,15 +62,22 @@ static void add_what_if(struct printer *printer, const struct verdict *verdict, 
     double before = 0, saved = 0;
     for (size_t run = 0; run < runs->count; run++)
         before += model_predict(&verdict->model, runs->items[run].inputs) / (double)runs->count;
+    double *cut_ranks[MOST_COUNTERS] = {0};
+    for (size_t cut = 0; cut < runs->counter_count; cut++)
+        cut_ranks[cut] = cuts[cut] > 0 ? ranks_of(runs, verdict->model.basis, cut) : NULL;
     for (size_t counter = 0; counter < runs->counter_count; counter++) {
-        double left = 1 - cuts[counter];
+        if (!model_uses(&verdict->model, FIRST_COUNTER + counter))
+            continue;
+        double left = 1 - cuts[counter], *ranks = ranks_of(runs, verdict->model.basis, counter);
         for (size_t cut = 0; cuts[counter] == 0 && cut < runs->counter_count; cut++) {
-            double rho =
-                cuts[cut] > 0 ? spearman(all_runs(verdict), verdict->model.basis, cut, counter) : 0;
+            double rho = cut_ranks[cut] ? spearman(cut_ranks[cut], ranks, runs->count) : 0;
             left *= fabs(rho) >= propagate_at ? 1 - rho * cuts[cut] : 1;
         }
+        free(ranks);
         saved += (1 - left) * model_effect(&verdict->model, runs, counter).contribution;
     }
+    for (size_t cut = 0; cut < runs->counter_count; cut++)
+        free(cut_ranks[cut]);
     add_row(printer, verdict, real_value(VALUE_REAL, before), before - saved,
             real_value(VALUE_PERCENT, 0 - 100 * saved / before));
 }
@@ -131,12 +138,17 @@ static char *predict(const struct study *study, const struct arguments *argument
     if (!error) {
         struct printer printer = {.format = arguments->format, .out = stdout};
         add_columns(&printer, "line", "counters");
+        printer_add_column(&printer, "extrapolated", NULL, NULL, false);
+        bool *is_outside = find_outside(&study->data, &wanted);
         for (size_t record = 0; record < count; record++)
-            for (size_t target = 0; target < targets; target++)
+            for (size_t target = 0; target < targets; target++) {
                 add_row(&printer, &study->verdicts[target],
                         integer_value(VALUE_ID, wanted.records.items[record].line),
                         predictions[target * count + record],
                         text_value(is_inferred[target] ? "inferred" : "given"));
+                printer_add(&printer, integer_value(VALUE_BOOLEAN, is_outside[record]));
+            }
+        free(is_outside);
         printer_finish(&printer);
     }
     free(predictions);

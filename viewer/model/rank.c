@@ -4,15 +4,58 @@
 #include <string.h>
 
 #include "viewer/data/csv_file.h"
+#include "viewer/db/database.h"
 #include "viewer/model/json.h"
 #include "viewer/model/ranking.h"
-#include "viewer/model/screening.h"
+#include "viewer/model/ranks.h"
 #include "viewer/model/study.h"
 #include "viewer/report/arguments.h"
 #include "viewer/report/printer.h"
 #include "viewer/support/text.h"
 
 #define DEFAULT_PRUNE 0.8
+
+/* Only of the counters that some model has. */
+static void correlate(struct ranking *ranking, const struct verdict *verdict)
+{
+    const struct runs *runs = &verdict->runs;
+    double *ranks[MOST_COUNTERS] = {0};
+    for (size_t a = 0; a < runs->counter_count; a++) {
+        for (size_t model = 0; model < MOST_TARGETS && !ranks[a]; model++)
+            if (ranking->shares[model][a] > 0)
+                ranks[a] = ranks_of(runs, verdict->model.basis, a);
+        for (size_t b = 0; ranks[a] && b < a; b++)
+            if (ranks[b])
+                ranking->correlations[a][b] = ranking->correlations[b][a] =
+                    spearman(ranks[a], ranks[b], runs->count);
+    }
+    for (size_t counter = 0; counter < runs->counter_count; counter++)
+        free(ranks[counter]);
+}
+
+/* A rare event has a large coefficient, however little it costs in all. */
+static void warn_of_rare_leader(const struct verdict *verdict)
+{
+    const struct runs *runs = &verdict->runs;
+    struct effect steepest = {0}, costliest = {0};
+    size_t leader = 0, rival = 0;
+    for (size_t counter = 0; counter < runs->counter_count; counter++) {
+        struct effect effect = model_effect(&verdict->model, runs, counter);
+        if (effect.coefficient > steepest.coefficient) {
+            steepest = effect;
+            leader = counter;
+        }
+        if (effect.contribution > costliest.contribution) {
+            costliest = effect;
+            rival = counter;
+        }
+    }
+    if (costliest.contribution > 2 * steepest.contribution)
+        printf("%s leads by its coefficient, but %s costs %.1f times as much in these runs; "
+               "--by contribution ranks by that.\n",
+               runs->names[FIRST_COUNTER + leader], runs->names[FIRST_COUNTER + rival],
+               costliest.contribution / steepest.contribution);
+}
 
 /* A model that predicts nothing ranks nothing. */
 static char *rank_runs(struct ranking *ranking, const struct arguments *arguments, json_t *models)
@@ -30,6 +73,8 @@ static char *rank_runs(struct ranking *ranking, const struct arguments *argument
         const struct verdict *verdict = &study.verdicts[model];
         if (arguments->format == FORMAT_TEXT || !verdict->is_predictive)
             print_verdict(verdict, arguments->format == FORMAT_TEXT ? stdout : stderr);
+        if (arguments->format == FORMAT_TEXT && verdict->is_predictive && !by_contribution)
+            warn_of_rare_leader(verdict);
         json_array_append_new(models,
                               json_pack("{ss so sb}", "form", form_names[verdict->model.form],
                                         "held_out_error", json_number(verdict->held_out_error),
@@ -42,10 +87,8 @@ static char *rank_runs(struct ranking *ranking, const struct arguments *argument
                 by_contribution ? fabs(effect.contribution) : effect.coefficient;
         }
     }
-    for (size_t a = 0; first && a < study.counters.count; a++)
-        for (size_t b = 0; b < a; b++)
-            ranking->correlations[a][b] = ranking->correlations[b][a] =
-                spearman(all_runs(first), first->model.basis, a, b);
+    if (first)
+        correlate(ranking, first);
     ranking->models = study.targets;
     ranking->counters = study.counters;
     study.targets = study.counters = (text_list){0};
@@ -56,12 +99,9 @@ static char *rank_runs(struct ranking *ranking, const struct arguments *argument
 /* Adds the name if it is new. */
 static size_t place_of(text_list *names, const char *name)
 {
-    size_t index = 0;
-    while (index < names->count && !is_same_name(names->items[index], name))
-        index++;
-    if (index == names->count)
+    if (text_list_find(names, name) == NO_COLUMN)
         LIST_ADD(*names, xstrdup(name));
-    return index;
+    return text_list_find(names, name);
 }
 
 /* Rows of two names and a number: model,counter,percentage or counter,other,spearman. */
@@ -115,8 +155,8 @@ static void print_json(const struct ranking *ranking, json_t *models)
     char *const *names = ranking->counters.items;
     for (size_t model = 0; model < ranking->models.count; model++) {
         json_t *shares = json_object();
-        uint64_t taken = 0;
-        for (size_t counter; (counter = ranking_next(ranking, model, &taken)) != NO_COUNTER;)
+        bool is_taken[MOST_COUNTERS] = {0};
+        for (size_t counter; (counter = ranking_next(ranking, model, is_taken)) != NO_COUNTER;)
             json_object_set_new(shares, names[counter],
                                 json_number(ranking->shares[model][counter]));
         if (model == json_array_size(models))
@@ -190,7 +230,7 @@ char *run_rank(const struct arguments *arguments)
     double prune_at = DEFAULT_PRUNE;
     char *error = take_threshold(&prune_at, arguments, MODEL_PRUNE);
     if (!error)
-        error = argument_text(arguments, MODEL_TARGET)
+        error = argument_text(arguments, MODEL_TARGET) || db_is_database(arguments->operands[0])
                     ? rank_runs(ranking, arguments, models)
                     : read_given(ranking, arguments->operands[0], true);
     if (!error && correlations)

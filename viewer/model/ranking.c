@@ -6,14 +6,15 @@
 
 #define LEAST_PERCENTAGE 1
 
-size_t ranking_next(const struct ranking *ranking, size_t model, uint64_t *taken)
+size_t ranking_next(const struct ranking *ranking, size_t model, bool is_taken[MOST_COUNTERS])
 {
     const double *shares = ranking->shares[model];
     size_t best = NO_COUNTER;
     for (size_t counter = 0; counter < ranking->counters.count; counter++)
-        if (!(*taken >> counter & 1) && shares[counter] > (best == NO_COUNTER ? 0 : shares[best]))
+        if (!is_taken[counter] && shares[counter] > (best == NO_COUNTER ? 0 : shares[best]))
             best = counter;
-    *taken |= best == NO_COUNTER ? 0 : (uint64_t)1 << best;
+    if (best != NO_COUNTER)
+        is_taken[best] = true;
     return best;
 }
 
@@ -35,14 +36,14 @@ static void append(struct ranking *ranking, size_t counter, double prune_at)
 /* First the leader of each model, then model by model the others above 1%. */
 void ranking_find(struct ranking *ranking, double prune_at)
 {
-    uint64_t taken[MOST_TARGETS] = {0};
+    bool is_taken[MOST_TARGETS][MOST_COUNTERS] = {0};
     for (size_t model = 0; model < ranking->models.count; model++) {
         double sum = 0, *shares = ranking->shares[model];
         for (size_t counter = 0; counter < ranking->counters.count; counter++)
             sum += shares[counter];
         for (size_t counter = 0; sum > 0 && counter < ranking->counters.count; counter++)
             shares[counter] *= 100 / sum;
-        size_t leader = ranking_next(ranking, model, &taken[model]);
+        size_t leader = ranking_next(ranking, model, is_taken[model]);
         if (leader != NO_COUNTER) {
             ranking->leads[leader] = true;
             append(ranking, leader, prune_at);
@@ -50,7 +51,7 @@ void ranking_find(struct ranking *ranking, double prune_at)
     }
     for (size_t model = 0; model < ranking->models.count; model++)
         for (size_t counter;
-             (counter = ranking_next(ranking, model, &taken[model])) != NO_COUNTER &&
+             (counter = ranking_next(ranking, model, is_taken[model])) != NO_COUNTER &&
              ranking->shares[model][counter] > LEAST_PERCENTAGE;)
             append(ranking, counter, prune_at);
 }

@@ -18,8 +18,9 @@ struct ranking {
 
 void ranking_find(struct ranking *ranking, double prune_at);
 
-/* The next counter of a model by share, after those in `taken`; NO_COUNTER once shares are 0. */
-size_t ranking_next(const struct ranking *ranking, size_t model, uint64_t *taken);
+/* A model's next counter by share that is not taken, which it then is; NO_COUNTER once shares are
+   0. */
+size_t ranking_next(const struct ranking *ranking, size_t model, bool is_taken[MOST_COUNTERS]);
 
 static inline bool ranking_is_final(const struct ranking *ranking, size_t counter)
 {

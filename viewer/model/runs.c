@@ -10,6 +10,9 @@
 
 #define FEWEST_RUNS 8
 #define FEWEST_GROUPS 3
+/* Each group is a fold, unless there are too many groups, or too many counters for so many fits. */
+#define SHARED_FOLDS 10
+#define MANY_COUNTERS 64
 /* Beyond these, squares leave the range of a double. */
 #define LARGEST 1e30
 #define SMALLEST 1e-30
@@ -43,7 +46,7 @@ static char *take_column(struct runs *runs, const struct dataset *data, size_t i
     if (name && !error)
         error = dataset_numbers(data, column, numbers);
     for (size_t record = 0; record < data->records.count && !error; record++) {
-        runs->storage[record * width + input] = name ? numbers[record] : NAN;
+        runs->storage[record * width + input] = name ? numbers[record] : 1;
         const char *fault = name ? find_fault(runs, input, numbers[record]) : NULL;
         if (fault)
             error = dataset_blame(data, record, column, fault);
@@ -64,21 +67,54 @@ static int compare_runs(const void *first, const void *second, void *width)
                                   : memcmp(a->inputs, b->inputs, *(size_t *)width * sizeof(double));
 }
 
-/* Without a column for it, runs with equal inputs are a group: a copy must not test its twin. */
-static void number_groups(struct runs *runs, const struct dataset *data, size_t column)
+static uint64_t key_with_bytes(uint64_t key, const void *bytes, size_t size)
+{
+    key = key_with(key, size + 1);
+    for (size_t start = 0; start < size; start += sizeof key) {
+        uint64_t word = 0;
+        memcpy(&word, (const char *)bytes + start, MIN(sizeof word, size - start));
+        key = key_with(key, word);
+    }
+    return key;
+}
+
+/* Without columns for it, runs with equal inputs are a group: a copy must not test its twin. The
+   groups are dealt to the folds in the order of their targets, so each fold spans the range. */
+static void deal_groups(struct runs *runs, const struct dataset *data, const size_t *columns)
 {
     struct numbering groups = {0};
-    for (struct run *run = runs->items; run < runs->items + runs->count; run++) {
-        const char *bytes =
-            runs->group_name ? dataset_cell(data, run->record, column) : (const char *)run->inputs;
-        size_t size = runs->group_name ? strlen(bytes) : input_count(runs) * sizeof(double);
-        uint64_t key = key_with(0, size + 1);
-        for (size_t index = 0; index < size; index++)
-            key = key_with(key, (unsigned char)bytes[index]);
-        run->group = number_of(&groups, key);
+    size_t *numbers = XNEWVEC(size_t, runs->count);
+    for (size_t index = 0; index < runs->count; index++) {
+        const struct run *run = &runs->items[index];
+        uint64_t key = key_with_bytes(0, run->inputs,
+                                      runs->groups.count ? 0 : input_count(runs) * sizeof(double));
+        for (size_t column = 0; column < runs->groups.count; column++) {
+            const char *cell = dataset_cell(data, run->record, columns[column]);
+            key = key_with_bytes(key, cell, strlen(cell));
+        }
+        numbers[index] = number_of(&groups, key);
     }
     runs->group_count = groups.count;
+    runs->fold_count = groups.count > MOST_FOLDS || runs->counter_count > MANY_COUNTERS
+                           ? MIN(groups.count, SHARED_FOLDS)
+                           : groups.count;
+    for (size_t index = 0; index < runs->count; index++)
+        runs->items[index].fold = (uint8_t)(numbers[index] % runs->fold_count);
+    free(numbers);
     numbering_free(&groups);
+}
+
+static char *find_groups(const struct runs *runs, const struct dataset *data, size_t *columns,
+                         const char **lacks)
+{
+    char *error = NULL;
+    for (size_t index = 0; index < runs->groups.count && !error; index++) {
+        error = dataset_require(data, runs->groups.items[index], &columns[index]);
+        for (size_t record = 0; record < data->records.count && !runs->may_lack_group; record++)
+            if (!*dataset_cell(data, record, columns[index]))
+                lacks[record] = runs->groups.items[index];
+    }
+    return error;
 }
 
 static char *check_size(const struct runs *runs, const char *path)
@@ -89,30 +125,30 @@ static char *check_size(const struct runs *runs, const char *path)
     if (runs->group_count < FEWEST_GROUPS)
         return xasprintf("%s: too few runs that differ in %s: validation needs at least %d "
                          "groups, and there are %zu",
-                         path, runs->group_name ? runs->group_name : "their counters",
+                         path,
+                         runs->may_lack_group ? "their parameters"
+                         : runs->groups.count ? runs->groups.items[0]
+                                              : "their counters",
                          FEWEST_GROUPS, runs->group_count);
     return NULL;
 }
 
 char *runs_take(struct runs *runs, const struct dataset *data)
 {
-    size_t width = input_count(runs), group = 0;
+    size_t width = input_count(runs), *groups = XCNEWVEC(size_t, runs->groups.count);
     runs->storage = XCNEWVEC(double, data->records.count *(width + 1));
     runs->items = XCNEWVEC(struct run, data->records.count);
     const char **lacks = XCNEWVEC(const char *, data->records.count);
     char *error = take_column(runs, data, width, lacks);
     for (size_t input = 0; input < width && !error; input++)
         error = take_column(runs, data, input, lacks);
-    if (!error && runs->group_name)
-        error = dataset_require(data, runs->group_name, &group);
+    error = error ? error : find_groups(runs, data, groups, lacks);
 
     size_t first_lack = 0;
     for (size_t record = 0; record < data->records.count && !error; record++) {
         const double *inputs = runs->storage + record * (width + 1);
-        if (runs->group_name && !*dataset_cell(data, record, group))
-            lacks[record] = runs->group_name;
         if (!lacks[record])
-            runs->items[runs->count++] = (struct run){inputs, inputs[width], 0, record};
+            runs->items[runs->count++] = (struct run){inputs, inputs[width], record, 0};
         else if (runs->left_out++ == 0)
             first_lack = record;
     }
@@ -121,11 +157,18 @@ char *runs_take(struct runs *runs, const struct dataset *data)
               runs->left_out, data->records.count, data->record_noun,
               data->records.items[first_lack].line, lacks[first_lack]);
     free(lacks);
-    if (error)
-        return error;
     qsort_r(runs->items, runs->count, sizeof *runs->items, compare_runs, &width);
-    number_groups(runs, data, group);
-    return check_size(runs, data->path);
+    deal_groups(runs, data, groups);
+    free(groups);
+    return error ? error : check_size(runs, data->path);
+}
+
+bool input_varies(const struct runs *runs, size_t input)
+{
+    for (size_t run = 1; run < runs->count; run++)
+        if (runs->items[run].inputs[input] != runs->items[0].inputs[input])
+            return true;
+    return false;
 }
 
 void runs_free(struct runs *runs)

@@ -1,18 +1,24 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Rank correlations, and MuMMI's choice of counters. A set of counters has a bit for each. */
+/* MuMMI's choice of counters: of the rates per cycle that correlate with the target, the one that
+   loads most on each leading principal component. */
 #ifndef EARVIEW_MODEL_SCREENING_H
 #define EARVIEW_MODEL_SCREENING_H
 
-#include "viewer/model/model.h"
+#include "viewer/model/products.h"
+#include "viewer/model/ranks.h"
 
-/* Of a counter's rate with another's, or with the target for NO_COUNTER. Ties get their mean rank.
-   NAN if either is constant. */
-double spearman(struct sample sample, enum basis basis, size_t counter, size_t other);
+struct screening {
+    const struct runs *runs;
+    double least_spearman;
+    struct place_in_order *orders[MOST_COUNTERS + 1]; /* by counter, and then the target */
+};
 
-uint64_t varying_counters(struct sample sample, enum basis basis);
+void screening_start(struct screening *screening, const struct runs *runs, double least_spearman);
+void screening_free(struct screening *screening);
 
-/* Of the rates per cycle that correlate with the target, the one that loads most on each leading
-   principal component. */
-uint64_t screen_counters(struct sample sample, double least_spearman);
+/* `products` are unweighted and of those folds. Their terms start with the intercept, and end with
+   the rates per cycle. Bars the terms of the counters that are not chosen. */
+void screen_counters(const struct screening *screening, fold_set folds,
+                     const struct products *products, bool *is_barred);
 
 #endif

@@ -32,7 +32,8 @@ enum model_option {
 
 struct study {
     struct dataset data;
-    text_list targets, counters;
+    bool is_database;
+    text_list targets, counters, groups, teams;
     struct verdict *verdicts; /* one for each target */
 };
 

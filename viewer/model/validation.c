@@ -2,13 +2,10 @@
 #include "viewer/model/validation.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
+#include "viewer/model/fitter.h"
 #include "viewer/support/workers.h"
 
-/* Up to this many groups are left out one at a time. More share fewer folds. */
-#define MOST_SINGLE_FOLDS 64
-#define SHARED_FOLDS 10
 #define INNER_FOLDS 5
 /* A richer form must have less than this part of a simpler one's error, and a model of the
    constant's if it is to count as predictive. */
@@ -16,96 +13,102 @@
 #define PREDICTIVE_PART 0.8
 #define NEGLIGIBLE_ERROR 1e-6
 
-struct validation {
-    struct sample sample;
-    const struct fitting *fitting;
-    size_t folds;
-    size_t *fold_of_group;
-    double errors[MOST_SINGLE_FOLDS];
-    _Atomic size_t next_fold;
+/* Of one form, with one fold held out. Errors are summed over runs. */
+struct outcome {
+    double inner_error; /* within the other folds, by which the form is chosen */
+    double error;
 };
 
-static double held_out_error(struct sample sample, const struct fitting *fitting, size_t folds,
-                             size_t workers);
+/* The trials are one for each fold, and a last that holds out none and is tested on all. */
+struct validation {
+    struct fitter fitter;
+    bool chooses;
+    struct outcome trials[MOST_FOLDS + 1], best[MOST_FOLDS + 1];
+    struct model whole;
+};
 
-static double error_of(const struct model *model, const struct run *run)
+static double error_on(const struct model *model, const struct runs *runs, fold_set folds)
 {
-    return 100 * fabs(model_predict(model, run->inputs) / run->target - 1);
-}
-
-static void fit_best(struct model *model, struct sample sample, const struct fitting *fitting,
-                     double errors[FORM_AUTO])
-{
-    struct fitting best = *fitting, candidate = *fitting;
-    for (enum form form = 0; form < FORM_AUTO; form++) {
-        errors[form] = NAN;
-        if (fitting->form != FORM_AUTO || form_obstacle(form, sample.all) ||
-            (form == FORM_SIGNED && !fitting->may_be_negative))
-            continue;
-        candidate.form = form;
-        errors[form] = held_out_error(sample, &candidate, INNER_FOLDS, 1);
-        if (best.form == FORM_AUTO ||
-            errors[form] < RICHER_PART * errors[best.form] - NEGLIGIBLE_ERROR)
-            best.form = form;
-    }
-    model_fit(model, sample, &best);
-}
-
-static void test_folds(void *context, size_t worker)
-{
-    (void)worker;
-    struct validation *validation = context;
-    const struct run *first = validation->sample.items, *end = first + validation->sample.count;
-    struct run *kept = XNEWVEC(struct run, validation->sample.count);
-    struct model model;
-    double inner_errors[FORM_AUTO];
-    for (size_t fold; (fold = validation->next_fold++) < validation->folds;) {
-        struct sample training = {validation->sample.all, kept, 0};
-        for (const struct run *run = first; run < end; run++)
-            if (validation->fold_of_group[run->group] != fold + 1)
-                kept[training.count++] = *run;
-        fit_best(&model, training, validation->fitting, inner_errors);
-        for (const struct run *run = first; run < end; run++)
-            if (validation->fold_of_group[run->group] == fold + 1)
-                validation->errors[fold] += error_of(&model, run);
-    }
-    free(kept);
-}
-
-/* The groups are dealt to the folds in the order of their targets, so each fold spans the range. */
-static double held_out_error(struct sample sample, const struct fitting *fitting, size_t folds,
-                             size_t workers)
-{
-    struct validation validation = {.sample = sample,
-                                    .fitting = fitting,
-                                    .fold_of_group = XCNEWVEC(size_t, sample.all->group_count)};
-    size_t groups = 0;
-    for (size_t run = 0; run < sample.count; run++)
-        if (!validation.fold_of_group[sample.items[run].group])
-            validation.fold_of_group[sample.items[run].group] = groups++ % folds + 1;
-    validation.folds = MIN(folds, groups);
-    workers_run(workers, test_folds, &validation);
-    free(validation.fold_of_group);
     double sum = 0;
-    for (size_t fold = 0; fold < validation.folds; fold++)
-        sum += validation.errors[fold];
-    return sum / (double)sample.count;
+    for (const struct run *run = runs->items; run < runs->items + runs->count; run++)
+        if (has_fold(folds, run->fold))
+            sum += 100 * fabs(model_predict(model, run->inputs) / run->target - 1);
+    return sum;
+}
+
+static double inner_error(const struct fitter *fitter, fold_set training)
+{
+    fold_set parts[INNER_FOLDS] = {0};
+    for (size_t fold = 0, dealt = 0; fold < fitter->runs->fold_count; fold++)
+        if (has_fold(training, fold))
+            parts[dealt++ % INNER_FOLDS] |= (fold_set)1 << fold;
+    struct model model;
+    double sum = 0;
+    for (size_t part = 0; part < INNER_FOLDS && parts[part]; part++) {
+        fitter_fit(fitter, training & ~parts[part], &model);
+        sum += error_on(&model, fitter->runs, parts[part]);
+    }
+    return sum;
+}
+
+static void run_trial(void *context, size_t trial)
+{
+    struct validation *validation = context;
+    const struct fitter *fitter = &validation->fitter;
+    fold_set held_out = trial < fitter->runs->fold_count ? (fold_set)1 << trial : 0;
+    struct model model;
+    fitter_fit(fitter, ~held_out, &model);
+    validation->trials[trial] =
+        (struct outcome){validation->chooses ? inner_error(fitter, ~held_out) : NAN,
+                         error_on(&model, fitter->runs, held_out ? held_out : ALL_FOLDS)};
+    if (!held_out)
+        validation->whole = model;
+}
+
+static double mean_error(const struct outcome *outcomes, const struct runs *runs)
+{
+    double sum = 0;
+    for (size_t fold = 0; fold < runs->fold_count; fold++)
+        sum += outcomes[fold].error;
+    return sum / (double)runs->count;
+}
+
+/* Each trial chooses for itself, by its inner error alone. */
+static void try_form(struct validation *validation, struct verdict *verdict, enum form form,
+                     double least_spearman)
+{
+    const struct runs *runs = &verdict->runs;
+    fitter_start(&validation->fitter, runs, form, least_spearman);
+    workers_share(runs->fold_count + 1, run_trial, validation);
+    fitter_free(&validation->fitter);
+    verdict->inner_errors[form] =
+        validation->trials[runs->fold_count].inner_error / (double)runs->count;
+    for (size_t trial = 0; trial <= runs->fold_count; trial++) {
+        double to_beat = RICHER_PART * validation->best[trial].inner_error -
+                         NEGLIGIBLE_ERROR * (double)runs->count;
+        if (form != FORM_CONSTANT && validation->chooses &&
+            !(validation->trials[trial].inner_error < to_beat))
+            continue;
+        validation->best[trial] = validation->trials[trial];
+        if (trial == runs->fold_count)
+            verdict->model = validation->whole;
+    }
 }
 
 void validate(struct verdict *verdict, const struct fitting *fitting)
 {
-    struct sample sample = all_runs(verdict);
-    size_t groups = verdict->runs.group_count;
-    verdict->folds = groups <= MOST_SINGLE_FOLDS ? groups : SHARED_FOLDS;
-    fit_best(&verdict->model, sample, fitting, verdict->inner_errors);
-    verdict->training_error = 0;
-    for (size_t run = 0; run < sample.count; run++)
-        verdict->training_error +=
-            error_of(&verdict->model, &sample.items[run]) / (double)sample.count;
-    verdict->held_out_error =
-        held_out_error(sample, fitting, verdict->folds, workers_for(verdict->folds));
-    verdict->baseline_error =
-        held_out_error(sample, &(struct fitting){.form = FORM_CONSTANT}, verdict->folds, 1);
+    const struct runs *runs = &verdict->runs;
+    struct validation validation = {.chooses = fitting->form == FORM_AUTO};
+    try_form(&validation, verdict, FORM_CONSTANT, 0);
+    verdict->baseline_error = mean_error(validation.best, runs);
+    for (enum form form = FORM_CONSTANT + 1; form < FORM_AUTO; form++) {
+        verdict->inner_errors[form] = NAN;
+        if (form == fitting->form || (validation.chooses && !form_obstacle(form, runs) &&
+                                      (!form_is_signed(form) || fitting->may_be_negative)))
+            try_form(&validation, verdict, form, fitting->least_spearman);
+    }
+    verdict->training_error = validation.best[runs->fold_count].error / (double)runs->count;
+    verdict->held_out_error = mean_error(validation.best, runs);
     verdict->is_predictive =
         verdict->model.form != FORM_CONSTANT &&
         verdict->held_out_error < PREDICTIVE_PART * verdict->baseline_error - NEGLIGIBLE_ERROR;

@@ -5,6 +5,12 @@
 
 #include "viewer/model/model.h"
 
+struct fitting {
+    enum form form;
+    bool may_be_negative;  /* whether FORM_AUTO considers the signed forms */
+    double least_spearman; /* of the published selection */
+};
+
 /* Errors are mean absolute percentages. */
 struct verdict {
     struct runs runs;
@@ -12,16 +18,10 @@ struct verdict {
     double training_error, held_out_error;
     double baseline_error;          /* held out, of the best constant */
     double inner_errors[FORM_AUTO]; /* by which the form was chosen; NAN: not tried */
-    size_t folds;
     bool is_predictive;
 };
 
 /* Fills in all but the runs. */
 void validate(struct verdict *verdict, const struct fitting *fitting);
-
-static inline struct sample all_runs(const struct verdict *verdict)
-{
-    return (struct sample){&verdict->runs, verdict->runs.items, verdict->runs.count};
-}
 
 #endif

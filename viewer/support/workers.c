@@ -54,3 +54,23 @@ void workers_run(size_t count, void (*work)(void *context, size_t number), void 
     while (--started > 0)
         pthread_join(workers[started].thread, NULL);
 }
+
+struct pool {
+    void (*task)(void *context, size_t number);
+    void *context;
+    size_t count;
+    _Atomic size_t next;
+};
+
+static void take_tasks(void *context, size_t worker)
+{
+    (void)worker;
+    struct pool *pool = context;
+    for (size_t number; (number = pool->next++) < pool->count;)
+        pool->task(pool->context, number);
+}
+
+void workers_share(size_t count, void (*task)(void *context, size_t number), void *context)
+{
+    workers_run(workers_for(count), take_tasks, &(struct pool){task, context, count, 0});
+}

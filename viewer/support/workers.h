@@ -20,4 +20,7 @@ size_t workers_for(size_t tasks);
    workers must draw their tasks from one pool: one that cannot be started is left out. */
 void workers_run(size_t count, void (*work)(void *context, size_t number), void *context);
 
+/* Calls `task` once with each number below `count`, on as many threads as are worth starting. */
+void workers_share(size_t count, void (*task)(void *context, size_t number), void *context);
+
 #endif
