@@ -15,8 +15,8 @@
 
 struct parsing {
     struct dataset *data;
-    struct record record;
-    size_t line;
+    cell_list cells;
+    size_t line, first_line; /* of the record being read; 0 between records */
 };
 
 /* Excel's "Unicode text". */
@@ -66,28 +66,24 @@ static void take_cell(void *bytes, size_t size, void *context)
         text++;
     while (size > 0 && strchr(" \t\x1a", text[size - 1]))
         size--;
-    char *cell = xstrndup(size ? text : "", size);
-    text_sanitize(cell, false);
-    LIST_ADD(parsing->record.cells, cell);
+    LIST_ADD(parsing->cells, size ? dataset_keep(parsing->data, text, size) : "");
 }
 
-static size_t filled_cells(const text_list *cells)
+static size_t filled_cells(const char *const *cells, size_t count)
 {
-    size_t count = 0;
-    for (size_t index = 0; index < cells->count; index++)
-        count += *cells->items[index] != '\0';
-    return count;
+    size_t filled = 0;
+    for (size_t index = 0; index < count; index++)
+        filled += *cells[index] != '\0';
+    return filled;
 }
 
 static void end_row(int terminator, void *context)
 {
     (void)terminator;
     struct parsing *parsing = context;
-    if (filled_cells(&parsing->record.cells) > 0)
-        LIST_ADD(parsing->data->records, parsing->record);
-    else
-        text_list_free(&parsing->record.cells);
-    parsing->record = (struct record){0};
+    if (filled_cells(parsing->cells.items, parsing->cells.count) > 0)
+        dataset_add_record(parsing->data, parsing->first_line, &parsing->cells);
+    parsing->cells.count = parsing->first_line = 0;
 }
 
 /* Returns the line of a row whose quote is never closed, or 0. */
@@ -100,8 +96,8 @@ static size_t parse(struct dataset *data, const char *text, char separator, size
     while (*text && data->records.count < most_rows) {
         size_t length = strcspn(text, "\r\n");
         parsing.line++;
-        if (!parsing.record.line)
-            parsing.record.line = parsing.line;
+        if (!parsing.first_line)
+            parsing.first_line = parsing.line;
         csv_parse(&parser, text, length, take_cell, end_row, &parsing);
         csv_parse(&parser, "\n", 1, take_cell, end_row, &parsing);
         text += length +
@@ -109,8 +105,8 @@ static size_t parse(struct dataset *data, const char *text, char separator, size
         text += *text != '\0';
     }
     csv_free(&parser);
-    text_list_free(&parsing.record.cells);
-    return parsing.record.line;
+    free(parsing.cells.items);
+    return parsing.first_line;
 }
 
 bool is_heading(const char *cell, const void *name)
@@ -136,11 +132,11 @@ static struct layout find_layout(const char *text, heading_test *test, const voi
         struct dataset start = {0};
         parse(&start, text, *separator, MOST_ROWS_ABOVE_HEADER);
         for (size_t row = 0; row < start.records.count; row++) {
-            const text_list *cells = &start.records.items[row].cells;
+            const struct record *record = &start.records.items[row];
             bool is_wanted = false;
-            for (size_t index = 0; index < cells->count; index++)
-                is_wanted |= test(heading_of(cells->items[index]), wanted);
-            size_t width = filled_cells(cells);
+            for (size_t index = 0; index < record->cell_count; index++)
+                is_wanted |= test(heading_of(record->cells[index]), wanted);
+            size_t width = filled_cells(record->cells, record->cell_count);
             bool may_head = is_wanted && (width > 1 || *separator == ',');
             size_t rank = may_head && width > 1 ? SIZE_MAX / 2 + width : 2 * width + may_head;
             if (rank > best.rank)
@@ -152,40 +148,39 @@ static struct layout find_layout(const char *text, heading_test *test, const voi
 }
 
 /* A comment, a note under the table, or the header again where files were joined. */
-static bool is_aside(const struct dataset *data, const text_list *cells)
+static bool is_aside(const struct dataset *data, const struct record *record)
 {
-    const char *first = cells->items[0];
-    if (first[0] == '#' && (first[1] == ' ' || cells->count < data->names.count))
+    const char *first = record->cells[0];
+    if (first[0] == '#' && (first[1] == ' ' || record->cell_count < data->names.count))
         return true;
     if (data->names.count == 1)
         return false;
-    if (cells->count == 1)
+    if (record->cell_count == 1)
         return *first < '0' || *first > '9';
-    size_t last = MIN(cells->count, data->names.count) - 1, same = 0;
+    size_t last = MIN(record->cell_count, data->names.count) - 1, same = 0;
     for (size_t index = 1; index <= last; index++)
-        same += text_equal(cells->items[index], data->names.items[index]);
+        same += text_equal(record->cells[index], data->names.items[index]);
     return same == last;
 }
 
 static char *check_record(const struct dataset *data, const struct record *record)
 {
-    const text_list *cells = &record->cells;
-    size_t width = cells->count;
-    while (width > data->names.count && !*cells->items[width - 1])
+    size_t width = record->cell_count;
+    while (width > data->names.count && !*record->cells[width - 1])
         width--;
     if (width != data->names.count)
         return xasprintf("%s: line %zu has %zu fields, but the header has %zu", data->path,
                          record->line, width, data->names.count);
-    if (is_same_name(cells->items[0], "total") || is_same_name(cells->items[0], "sum"))
+    if (is_same_name(record->cells[0], "total") || is_same_name(record->cells[0], "sum"))
         return xasprintf("%s: line %zu is a row of totals; remove it", data->path, record->line);
     return NULL;
 }
 
 static char *take_header(struct dataset *data, size_t header)
 {
-    const text_list *headings = &data->records.items[header].cells;
-    for (size_t index = 0; index < headings->count; index++)
-        LIST_ADD(data->names, xstrdup(heading_of(headings->items[index])));
+    const struct record *headings = &data->records.items[header];
+    for (size_t index = 0; index < headings->cell_count; index++)
+        LIST_ADD(data->names, xstrdup(heading_of(headings->cells[index])));
     while (data->names.count > 1 && !*data->names.items[data->names.count - 1])
         free(data->names.items[--data->names.count]);
 
@@ -193,10 +188,8 @@ static char *take_header(struct dataset *data, size_t header)
     size_t kept = 0;
     for (size_t index = 0; index < data->records.count; index++) {
         struct record *record = &data->records.items[index];
-        if (index <= header || is_aside(data, &record->cells)) {
-            text_list_free(&record->cells);
+        if (index <= header || is_aside(data, record))
             continue;
-        }
         error = error ? error : check_record(data, record);
         data->records.items[kept++] = *record;
     }

@@ -9,9 +9,12 @@
 
 typedef LIST(char *) text_list;
 
+typedef LIST(const char *) cell_list;
+
 struct record {
-    size_t line;     /* in its file, or else its run's number */
-    text_list cells; /* those at the end may be absent */
+    size_t line; /* in its file, or else its run's number */
+    size_t cell_count;
+    const char **cells; /* any may be NULL, and those at the end absent */
 };
 
 struct dataset {
@@ -19,11 +22,19 @@ struct dataset {
     const char *record_noun; /* "line" or "run" */
     text_list names;
     LIST(struct record) records;
+    LIST(char *) blocks; /* hold the cells; the last has `room` bytes left at its start */
+    size_t room;
     char decimal_mark; /* where a column does not show its own; 0: not known */
 };
 
 void text_list_free(text_list *list);
 void dataset_free(struct dataset *data);
+
+/* A copy that is safe to print, and lasts as long as the dataset. */
+char *dataset_keep(struct dataset *data, const char *text, size_t length);
+
+/* The cells are from dataset_keep. Empties the list, for the next record. */
+void dataset_add_record(struct dataset *data, size_t line, cell_list *cells);
 
 /* Names match whatever their case, and a space is as good as an underscore. */
 bool is_same_name(const char *a, const char *b);

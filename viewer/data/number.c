@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/data/number.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,6 +26,9 @@ static size_t separator_length(const char *text, char decimal_mark)
 
 double number_from(const char *text, char decimal_mark)
 {
+    size_t whole_digits = strspn(text, DIGITS);
+    if (whole_digits > 0 && whole_digits <= DBL_DIG && !text[whole_digits])
+        return (double)strtoll(text, NULL, 10);
     char plain[LONGEST_NUMBER], *end = plain;
     if (strlen(text) >= sizeof plain)
         return NAN;

@@ -5,28 +5,32 @@
 
 #include "viewer/support/text.h"
 
+static const char *keep_text(struct dataset *data, sqlite3_stmt *rows, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(rows, column);
+    return text ? dataset_keep(data, text, strlen(text)) : "";
+}
+
 /* `rows` have a name, a value, and whether the name belongs in `kind`. Most runs have the same
    names in the same order. */
-static void add_cells(struct dataset *data, text_list *kind, struct record *record,
-                      struct database *db, sqlite3_stmt *rows)
+static void add_cells(struct dataset *data, text_list *kind, cell_list *cells, struct database *db,
+                      sqlite3_stmt *rows)
 {
-    for (size_t column = record->cells.count; db_next(db, rows); column++) {
+    for (size_t column = cells->count; db_next(db, rows); column++) {
         if (column >= data->names.count ||
             !text_equal((const char *)sqlite3_column_text(rows, 0), data->names.items[column])) {
-            char *name = db_text(rows, 0);
-            column = dataset_find(data, name ? name : "");
+            const char *name = keep_text(data, rows, 0);
+            column = dataset_find(data, name);
             if (column == NO_COLUMN) {
                 column = data->names.count;
-                LIST_ADD(data->names, xstrdup(name ? name : ""));
+                LIST_ADD(data->names, xstrdup(name));
                 if (sqlite3_column_int(rows, 2))
-                    LIST_ADD(*kind, xstrdup(data->names.items[column]));
+                    LIST_ADD(*kind, xstrdup(name));
             }
-            free(name);
         }
-        while (record->cells.count <= column)
-            LIST_ADD(record->cells, NULL);
-        free(record->cells.items[column]);
-        record->cells.items[column] = db_text(rows, 1);
+        while (cells->count <= column)
+            LIST_ADD(*cells, NULL);
+        cells->items[column] = keep_text(data, rows, 1);
     }
 }
 
@@ -69,22 +73,23 @@ char *db_export(struct stored_runs *stored, const char *path, struct scope_choic
         "SELECT id, program, host, engine, started FROM run WHERE (?1 IS NULL OR program = ?1)"
         " AND EXISTS (SELECT 1 FROM result WHERE run = id AND region = ?2) ORDER BY id",
         choice);
+    cell_list cells = {0};
     while (db_next(&db, runs)) {
-        struct record record = {.line = (size_t)sqlite3_column_int64(runs, 0)};
         for (size_t index = 0; index < ARRAY_SIZE(run_columns); index++)
-            LIST_ADD(record.cells, db_text(runs, (int)index));
-        struct value id = integer_value(VALUE_ID, record.line);
+            LIST_ADD(cells, keep_text(data, runs, (int)index));
+        struct value id = integer_value(VALUE_ID, (uint64_t)sqlite3_column_int64(runs, 0));
         add_cells(
-            data, &stored->parameters, &record, &db,
+            data, &stored->parameters, &cells, &db,
             DB_QUERY(&db, "SELECT name, value, 1 FROM parameter WHERE run = ? ORDER BY rowid", id));
-        add_cells(data, &stored->counters, &record, &db,
+        add_cells(data, &stored->counters, &cells, &db,
                   DB_QUERY(&db,
                            "SELECT name, CASE value WHEN CAST(value AS INT) THEN CAST(value AS INT)"
                            " ELSE value END, is_counter FROM result WHERE run = ? AND region = ?"
                            " ORDER BY rowid",
                            id, choice[1]));
-        LIST_ADD(data->records, record);
+        dataset_add_record(data, id.integer, &cells);
     }
+    free(cells.items);
     if (data->records.count == 0 && (*region || scope.program))
         explain_emptiness(&db, region, scope.program);
     free(region);

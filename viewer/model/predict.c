@@ -104,18 +104,21 @@ static char *parse_configuration(struct dataset *wanted, const struct study *stu
                                .record_noun = "row",
                                .decimal_mark = '.',
                                .names = argument_list(arguments, MODEL_AT)};
-    LIST_ADD(wanted->records, (struct record){.line = 1});
-    for (size_t index = 0; index < wanted->names.count; index++) {
+    cell_list cells = {0};
+    char *error = NULL;
+    for (size_t index = 0, column = 0; index < wanted->names.count && !error; index++) {
         const char *value = split_assignment(wanted->names.items[index]);
         if (!value || isnan(number_from(value, '.')))
-            return xstrdup("--at takes columns and numbers, such as size=1e6,threads=8");
-        size_t column = 0;
-        char *error = dataset_require(&study->data, wanted->names.items[index], &column);
-        if (error)
-            return error;
-        LIST_ADD(wanted->records.items[0].cells, xstrdup(value));
+            break;
+        error = dataset_require(&study->data, wanted->names.items[index], &column);
+        LIST_ADD(cells, dataset_keep(wanted, value, strlen(value)));
     }
-    return NULL;
+    if (!error && (cells.count == 0 || cells.count < wanted->names.count))
+        error = xstrdup("--at takes columns and numbers, such as size=1e6,threads=8");
+    if (!error)
+        dataset_add_record(wanted, 1, &cells);
+    free(cells.items);
+    return error;
 }
 
 static bool is_known_column(const char *cell, const void *data)

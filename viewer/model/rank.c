@@ -117,10 +117,10 @@ static char *read_given(struct ranking *ranking, const char *path, bool has_shar
     if (error && has_shares)
         error = reconcat(error, error, ". To rank from runs, give --target", NULL);
     for (size_t row = 0; row < data.records.count && !error; row++) {
-        char *cell = data.records.items[row].cells.items[columns[2]];
-        size_t length = strlen(cell);
-        if (has_shares && length > 0 && cell[length - 1] == '%')
-            cell[length - 1] = '\0';
+        const char **cell = &data.records.items[row].cells[columns[2]];
+        size_t length = strlen(*cell);
+        if (has_shares && length > 0 && (*cell)[length - 1] == '%')
+            *cell = dataset_keep(&data, *cell, length - 1);
     }
     double *numbers = XCNEWVEC(double, data.records.count);
     error = error ? error : dataset_numbers(&data, columns[2], numbers);

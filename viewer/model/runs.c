@@ -104,6 +104,21 @@ static void deal_groups(struct runs *runs, const struct dataset *data, const siz
     numbering_free(&groups);
 }
 
+/* Fits read a fold at a time, so its runs lie together. */
+static void pack_by_fold(struct runs *runs)
+{
+    size_t width = input_count(runs);
+    double *storage = XNEWVEC(double, runs->count *width), *next = storage;
+    for (size_t fold = 0; fold < runs->fold_count; fold++)
+        for (struct run *run = runs->items; run < runs->items + runs->count; run++)
+            if (run->fold == fold) {
+                run->inputs = memcpy(next, run->inputs, width * sizeof *next);
+                next += width;
+            }
+    free(runs->storage);
+    runs->storage = storage;
+}
+
 static char *find_groups(const struct runs *runs, const struct dataset *data, size_t *columns,
                          const char **lacks)
 {
@@ -159,6 +174,7 @@ char *runs_take(struct runs *runs, const struct dataset *data)
     free(lacks);
     qsort_r(runs->items, runs->count, sizeof *runs->items, compare_runs, &width);
     deal_groups(runs, data, groups);
+    pack_by_fold(runs);
     free(groups);
     return error ? error : check_size(runs, data->path);
 }

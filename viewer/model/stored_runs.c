@@ -32,9 +32,7 @@ static void leave_out_slowed(struct dataset *data)
         return;
     data->records.count = 0;
     for (size_t record = 0; record < count; record++)
-        if (text_equal(dataset_cell(data, record, engine), "exact"))
-            text_list_free(&data->records.items[record].cells);
-        else
+        if (!text_equal(dataset_cell(data, record, engine), "exact"))
             data->records.items[data->records.count++] = data->records.items[record];
 }
 
