@@ -14,7 +14,7 @@ VIEWER_LIBS := -Wl,--as-needed -lzstd $(call with,jansson,-ljansson) $(call with
     $(call with,elfutils libiberty,-liberty -ldw -lelf) -lm -pthread -ldl
 
 # Every sample passes through these few loops, which gain from being vectorized.
-$(call objects,viewer/trace/decoder.c viewer/query/query.c viewer/query/grouper.c \
+$(call objects,viewer/trace/decoder.c viewer/query/grouping.c viewer/query/grouper.c \
     viewer/query/scan.c viewer/query/margins.c viewer/model/products.c): PART_FLAGS := -O3 -fno-math-errno
 
 IMPORT_OBJECTS := $(call with,elfutils libiberty,$(call folders,import)) \

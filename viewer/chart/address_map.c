@@ -3,6 +3,7 @@
 
 #include "viewer/query/bins.h"
 #include "viewer/query/scan.h"
+#include "viewer/support/order.h"
 
 #define USUAL_LINE_SIZE 64
 #define USUAL_PAGE_SIZE 4096
@@ -72,13 +73,14 @@ static int compare_rows(const struct row *a, const struct row *b)
                            place_identity(&b->place, KEY_OBJECT));
 }
 
-static int compare_cells(const void *left, const void *right)
+static void find_cell_keys(const void *cell, uint64_t *keys, const void *context)
 {
-    const struct row *a = left;
-    const struct row *b = right;
-    int order = compare_rows(a, b);
-    order = order ? order : COMPARE(a->place.thread, b->place.thread);
-    return order ? order : COMPARE(a->place.time, b->place.time);
+    (void)context;
+    const struct place *place = &((const struct row *)cell)->place;
+    keys[0] = place->address;
+    keys[1] = place_identity(place, KEY_OBJECT);
+    keys[2] = place->thread;
+    keys[3] = place->time;
 }
 
 /* A row has the site of its costliest cell. */
@@ -105,11 +107,11 @@ struct address_map address_map_read(struct trace *trace, const struct selection 
     if (axis)
         query.time_bins = axis->bins;
     struct address_map map = {.cells = query_run(&query, trace, selection)};
-    LIST_SORT(map.cells.rows, compare_cells);
+    LIST_SORT_BY(map.cells.rows, .width = 4, .find_keys = find_cell_keys);
 
     map.rows = map.cells;
     map.rows.query.key_count = 2;
-    map.rows.rows = (__typeof__(map.rows.rows)){0};
+    map.rows.rows = (row_list){0};
     map.rows.latency_sum = 0;
     for (size_t index = 0; index < map.cells.rows.count;) {
         struct map_cells cells = address_map_cells(&map, &map.cells.rows.items[index]);

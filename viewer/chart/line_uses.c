@@ -140,25 +140,17 @@ struct range bytes_of_parts(struct range line, uint64_t parts)
 
 const char *describe_sharing(const struct line_uses *uses)
 {
-    uint64_t written = 0;
-    uint64_t by_earlier_threads = 0;
-    uint64_t by_this_thread = 0;
-    uint64_t by_several = 0;
+    struct line_bytes bytes = {0};
     for (size_t index = 0; index < uses->list.count; index++) {
         const struct line_use *use = &uses->list.items[index];
-        if (index > 0 && use->place.thread != use[-1].place.thread) {
-            by_earlier_threads |= by_this_thread;
-            by_this_thread = 0;
-        }
-        by_this_thread |= use->parts;
-        by_several |= by_earlier_threads & use->parts;
-        written |= use->store ? use->parts : 0;
+        line_bytes_add(&bytes, use->place.thread, use->parts, use->store);
     }
-    if (!by_earlier_threads)
+
+    if (!bytes.by_earlier_threads)
         return "Only one thread is seen on this line.";
-    if (!written)
+    if (!bytes.written)
         return "The threads are seen only to read this line, which is harmless.";
-    return written & by_several
+    return truly_shared(&bytes)
                ? "Bytes that one thread writes are used by another: padding cannot help."
                : "No byte that one thread writes is used by another: padding would part them.";
 }

@@ -4,8 +4,7 @@
 #define EARVIEW_CHART_LINE_USES_H
 
 #include "viewer/query/query.h"
-
-#define LINE_PARTS 64
+#include "viewer/query/line_bytes.h"
 
 /* The loads, or the stores, that one thread made to the line from one line of source. */
 struct line_use {

@@ -16,8 +16,7 @@ static void add_counted(struct shared_lines *lines, const struct contention *row
                         uint64_t line_size)
 {
     struct shared_line *line = lines->list.count ? &lines->list.items[lines->list.count - 1] : NULL;
-    if (!line || line->place.address != row->place.address ||
-        line->place.process != row->place.process) {
+    if (!line || !is_same_line(&line->place, &row->place)) {
         LIST_ADD(lines->list, (struct shared_line){.place = row->place,
                                                    .used = {UINT64_MAX, 0},
                                                    .epochs = row->epochs,
@@ -32,8 +31,7 @@ static void add_counted(struct shared_lines *lines, const struct contention *row
     ranges_normalize(&line->threads);
     struct range bytes = bytes_of_parts(bin_of((struct bins){0, line_size}, row->place.address),
                                         row->bytes ? row->bytes : UINT64_MAX);
-    line->used =
-        (struct range){MIN(line->used.first, bytes.first), MAX(line->used.last, bytes.last)};
+    line->used = range_hull(line->used, bytes);
 }
 
 static int compare_lines(const void *left, const void *right)
@@ -56,8 +54,7 @@ static size_t add_if_shared(struct shared_lines *bins, const struct address_map 
             bin.place = rows[end].place;
         bin.accesses += totals->accesses;
         bin.stores += totals->stores;
-        bin.used = (struct range){MIN(bin.used.first, totals->addresses.first),
-                                  MAX(bin.used.last, totals->addresses.last)};
+        bin.used = range_hull(bin.used, totals->addresses);
         address_map_add_threads(map, &rows[end], &bin.threads);
     }
     const range_list *threads = &bin.threads;

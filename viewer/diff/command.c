@@ -93,9 +93,9 @@ static void name_spare_columns(struct table *table, const struct options *option
         printer_can_spare(printer, column_definitions[KEY_FUNCTION].name);
     if (options->measure_count || gate_is_set(options))
         return;
-    size_t each = (printer->record.count - table->key_count) / table->measure_count;
+    size_t each = (printer->columns.count - table->key_count) / table->measure_count;
     for (size_t index = table->measure_count - 1; index > 0; index--)
-        printer_can_spare_run(printer, printer->record.items[table->key_count + index * each].name,
+        printer_can_spare_run(printer, printer->columns.items[table->key_count + index * each].name,
                               each);
 }
 

@@ -5,6 +5,7 @@
 
 #include "viewer/query/conflicts.h"
 #include "viewer/query/margins.h"
+#include "viewer/support/order.h"
 
 /* The machine's other work moves latencies from run to run by far more than sampling does, and one
    run cannot show how far. So much of the larger value is put down to that. */
@@ -138,22 +139,19 @@ struct ordering {
     enum column measure;
 };
 
-static int compare_pairs(const void *left, const void *right, void *context)
+static void find_pair_keys(const void *item, uint64_t *keys, const void *context)
 {
     const struct ordering *ordering = context;
-    const struct row_pair *pairs[] = {left, right};
-    struct change a = comparison_change(ordering->comparison, *pairs[0], ordering->measure);
-    struct change b = comparison_change(ordering->comparison, *pairs[1], ordering->measure);
-    int order = COMPARE(fmax(fabs(b.amount), 0), fmax(fabs(a.amount), 0));
-    order = order ? order : COMPARE(b.share, a.share);
-    for (enum side side = SIDE_OLD; !order && side < SIDES; side++)
-        order = COMPARE((uintptr_t)pairs[0]->rows[side], (uintptr_t)pairs[1]->rows[side]);
-    return order;
+    const struct row_pair *pair = item;
+    struct change change = comparison_change(ordering->comparison, *pair, ordering->measure);
+    keys[0] = ~real_key(fmax(fabs(change.amount), 0));
+    keys[1] = ~real_key(change.share);
+    for (enum side side = SIDE_OLD; side < SIDES; side++)
+        keys[2 + side] = (uintptr_t)pair->rows[side];
 }
 
 void comparison_sort(struct comparison *comparison, enum column measure)
 {
-    if (comparison->pairs.count > 0)
-        qsort_r(comparison->pairs.items, comparison->pairs.count, sizeof(struct row_pair),
-                compare_pairs, &(struct ordering){comparison, measure});
+    LIST_SORT_BY(comparison->pairs, .width = 2 + SIDES, .find_keys = find_pair_keys,
+                 .context = &(struct ordering){comparison, measure});
 }

@@ -2,7 +2,7 @@
 /* earview doctor: what works on this machine, and for the rest why not and what to do. */
 #include "viewer/doctor/checks.h"
 #include "viewer/report/command.h"
-#include "viewer/report/records.h"
+#include "viewer/report/printer.h"
 #include "viewer/support/text.h"
 
 static const struct {
@@ -10,8 +10,8 @@ static const struct {
 } kinds[] = {
     [CHECK_ENGINE] = {"engine", "Engines (EAR_ENGINE)"},
     [CHECK_EVENT] = {"event", "Events (EAR_EVENT)"},
-    [CHECK_COUNTER] = {"counter", "Counters (eartrace samples one if EAR_EVENT names it)"},
-    [CHECK_ENERGY] = {"energy", "Energy sources (eartrace does not record them)"},
+    [CHECK_COUNTER] = {"counter", "Counters (EAR_COUNTERS)"},
+    [CHECK_ENERGY] = {"energy", "Energy sources"},
     [CHECK_SELF_TEST] = {"self-test", "Self-test"},
 };
 
@@ -35,25 +35,19 @@ static void print_text(const check_list *checks)
 
 static void print_records(const check_list *checks, enum format format)
 {
+    static const char *const names[] = {"kind", "name", "works", "detail", "cure"};
+    struct printer printer = {.format = format, .out = stdout};
+    for (size_t index = 0; index < ARRAY_SIZE(names); index++)
+        printer_add_column(&printer, names[index], NULL, NULL, false);
     for (size_t index = 0; index < checks->count; index++) {
         const struct check *check = &checks->items[index];
-        struct fact facts[] = {{"kind", text_value(kinds[check->kind].name), NULL},
-                               {"name", text_value(check->name), NULL},
-                               {"works", integer_value(VALUE_BOOLEAN, !check->cure), NULL},
-                               {"detail", text_value(check->detail), NULL},
-                               {"cure", text_value(check->cure), NULL}};
-        fact_list record = {facts, ARRAY_SIZE(facts), ARRAY_SIZE(facts)};
-        if (format == FORMAT_JSON) {
-            fputs(index == 0 ? "[\n" : ",\n", stdout);
-            json_write_record(&record, false, stdout);
-            continue;
-        }
-        if (index == 0)
-            csv_write_names(&record, stdout);
-        csv_write_values(&record, stdout);
+        printer_add(&printer, text_value(kinds[check->kind].name));
+        printer_add(&printer, text_value(check->name));
+        printer_add(&printer, integer_value(VALUE_BOOLEAN, !check->cure));
+        printer_add(&printer, text_value(check->detail));
+        printer_add(&printer, text_value(check->cure));
     }
-    if (format == FORMAT_JSON)
-        fputs("\n]\n", stdout);
+    printer_finish(&printer);
 }
 
 static char *run_doctor(struct options *options)

@@ -143,8 +143,8 @@ static void describe(struct finding *finding, const struct survey *survey,
         xasprintf("make fewer passes over `%s`: fuse the loops that use it, or finish "
                   "a block of under %s before the next. Narrower types help too.",
                   data_name(total.leader), BYTES_TEXT(cache_size(&survey->machine, TIER_L2)));
-    add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, total.footprint));
-    add_figure(finding, "traffic", real_value(VALUE_TRAFFIC, total.traffic));
+    finding->figures.footprint = real_value(VALUE_TRAFFIC, total.footprint);
+    finding->figures.traffic = real_value(VALUE_TRAFFIC, total.traffic);
     free(rate);
 }
 
@@ -173,7 +173,7 @@ static void examine(struct findings *findings, const struct survey *survey,
                          MIN(cost, phase->work) / 2 * flows.items[index].traffic / total.traffic);
         total.leader = suspects.leader;
         struct finding *finding =
-            suspects_report(&suspects, findings, survey, FINDING_BANDWIDTH, false);
+            suspects_report(&suspects, findings, survey, "bandwidth", false);
         char *objects = list_objects(flows.items, flows.count);
         if (finding)
             describe(finding, survey, phase, total, objects);

@@ -1,21 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/findings/bursts.h"
+#include "viewer/support/order.h"
 
 /* Longer ones are cut. */
 #define LONGEST_BURST 96
 
-static int by_thread(const void *left, const void *right)
+static void find_thread(const void *visit, uint64_t *keys, const void *context)
 {
-    const struct visit *a = left, *b = right;
-    return a->thread != b->thread ? COMPARE(a->thread, b->thread) : COMPARE(a->burst, b->burst);
-}
-
-/* Times can tie, so the order of the trace is kept, in all but the lowest bit of `burst`. */
-static void sort_visits(struct survey *survey)
-{
-    for (size_t index = 0; index < survey->visits.count; index++)
-        survey->visits.items[index].burst |= (uint32_t)index << 1;
-    LIST_SORT(survey->visits, by_thread);
+    (void)context;
+    *keys = ((const struct visit *)visit)->thread;
 }
 
 static void study_burst(const struct machine *machine, struct visit *visits, size_t count)
@@ -53,14 +46,14 @@ static void study_burst(const struct machine *machine, struct visit *visits, siz
 
 void study_bursts(struct survey *survey)
 {
-    sort_visits(survey);
+    LIST_SORT_BY(survey->visits, .width = 1, .find_keys = find_thread);
     struct visit *visits = survey->visits.items;
     size_t longest = survey->has_bursts ? LONGEST_BURST : 1;
     uint32_t number = 0;
     for (size_t first = 0, end = 0; first < survey->visits.count; first = end, number++) {
         do
             visits[end++].burst = number;
-        while (end < survey->visits.count && end - first < longest && !(visits[end].burst & 1) &&
+        while (end < survey->visits.count && end - first < longest && !visits[end].burst &&
                visits[end].thread == visits[first].thread);
         study_burst(&survey->machine, visits + first, end - first);
     }

@@ -50,7 +50,7 @@ static void describe_stride_conflict(struct finding *finding, const struct surve
                                   stride_crowding(&survey->machine, pattern->stride), pattern->run,
                                   tier_names[padded], latency);
     finding->advice = advise_on_padding(stream);
-    add_figure(finding, "stride", integer_value(VALUE_SIZE, pattern->stride));
+    finding->figures.stride = integer_value(VALUE_SIZE, pattern->stride);
     free(latency);
 }
 
@@ -78,7 +78,7 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
     if (!leader)
         return;
     struct finding *finding =
-        suspects_report(&suspects, findings, survey, FINDING_SET_CONFLICT, false);
+        suspects_report(&suspects, findings, survey, "set-conflict", false);
     if (!finding)
         return;
     const struct ear_shape *cache = &survey->machine.geometry.stores[EAR_L1];
@@ -97,7 +97,7 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
 void detect_set_conflicts(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(findings, survey,
-                      &(struct stream_fault){FINDING_SET_CONFLICT, unexplained_conflict_cost,
+                      &(struct stream_fault){"set-conflict", unexplained_conflict_cost,
                                              describe_stride_conflict});
     for (size_t index = 0; index < survey->phases.count; index++)
         if (is_material(survey, survey->phases.items[index]))

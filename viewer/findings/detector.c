@@ -23,7 +23,7 @@ void suspects_add(struct suspects *suspects, const struct survey *survey, struct
 }
 
 struct finding *suspects_report(struct suspects *suspects, struct findings *findings,
-                                const struct survey *survey, enum finding_kind kind, bool is_remark)
+                                const struct survey *survey, const char *kind, bool is_remark)
 {
     ranges_normalize(&suspects->threads);
     struct finding *finding = NULL;
@@ -87,10 +87,12 @@ void find_stream_fault(struct findings *findings, struct survey *survey,
             suspects_add(&suspects, survey, charges.items[end].stream, charges.items[end].cost);
         const struct stream *leader = suspects.leader;
         struct finding *finding = suspects_report(&suspects, findings, survey, fault->kind, false);
-        if (finding)
-            fault->describe(finding, survey, leader);
+        if (!finding)
+            continue;
+
+        fault->describe(finding, survey, leader);
         FOR_EACH_IN (stream, streams_of_object(survey, leader))
-            stream->has_finding |= finding && text_equal(loop_of(stream), loop_of(leader));
+            stream->has_finding |= text_equal(loop_of(stream), loop_of(leader));
     }
     free(charges.items);
 }
@@ -104,11 +106,6 @@ void add_question(struct findings *findings, char *question)
         }
     }
     LIST_ADD(findings->questions, question);
-}
-
-void add_figure(struct finding *finding, const char *name, struct value value)
-{
-    LIST_ADD(finding->figures, (struct fact){.name = name, .value = value});
 }
 
 const char *data_name(const struct stream *stream)
@@ -133,7 +130,7 @@ char *describe_latency(struct finding *finding, const struct survey *survey,
     double latency = stream_latency(survey, stream);
     if (latency <= 0)
         return xstrdup("");
-    add_figure(finding, "latency_ns", real_value(VALUE_MEAN, latency));
+    finding->figures.latency_ns = real_value(VALUE_MEAN, latency);
     if (latency < tier_latency[TIER_L2])
         return xstrdup(" The loss is estimated from the lines that it moves.");
     return xasprintf(" The mean latency is %.1f ns (%s).", latency,

@@ -16,15 +16,10 @@ static inline bool is_material(const struct survey *survey, const struct phase *
 }
 
 /* They run in this order: each leaves alone what an earlier one has explained. */
-void detect_sharing(struct findings *findings, struct survey *survey);
-void detect_scattered(struct findings *findings, struct survey *survey);
-void detect_strided(struct findings *findings, struct survey *survey);
-void detect_set_conflicts(struct findings *findings, struct survey *survey);
-void detect_tlb_misses(struct findings *findings, struct survey *survey);
-void detect_unused_fields(struct findings *findings, struct survey *survey);
-void detect_bandwidth(struct findings *findings, struct survey *survey);
-void detect_first_touch(struct findings *findings, struct survey *survey);
-void detect_imbalance(struct findings *findings, struct survey *survey);
+#define DETECTORS(X) X(detect_sharing) X(detect_scattered) X(detect_strided) X(detect_set_conflicts) X(detect_tlb_misses) X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
+
+#define DECLARE_DETECTOR(name) void name(struct findings *findings, struct survey *survey);
+DETECTORS(DECLARE_DETECTOR)
 
 /* The part of a stream's cost that huge pages would save. */
 double tlb_cost(const struct survey *survey, const struct stream *stream);
@@ -48,13 +43,13 @@ void suspects_add(struct suspects *suspects, const struct survey *survey, struct
 /* Empties the suspects. Returns their finding for the caller to word, which lasts until the next;
    or NULL if they are not wanted, or cost too little. */
 struct finding *suspects_report(struct suspects *suspects, struct findings *findings,
-                                const struct survey *survey, enum finding_kind kind,
+                                const struct survey *survey, const char *kind,
                                 bool is_remark);
 
 /* A fault that each stream has or has not. The streams of an object in one loop make one finding.
  */
 struct stream_fault {
-    enum finding_kind kind;
+    const char *kind;
     /* 0 if the stream does not have it. */
     double (*cost)(const struct survey *survey, const struct stream *stream);
     void (*describe)(struct finding *finding, const struct survey *survey,
@@ -65,8 +60,6 @@ void find_stream_fault(struct findings *findings, struct survey *survey,
 
 /* Takes over `question`, and drops it if it has been asked. */
 void add_question(struct findings *findings, char *question);
-
-void add_figure(struct finding *finding, const char *name, struct value value);
 
 static inline const char *kind_of_access(const struct stream *stream)
 {

@@ -142,8 +142,8 @@ static void describe_unused(struct finding *finding, const struct survey *survey
             : BYTES_TEXT(stream->pattern.footprint));
     finding->advice = xasprintf("move %s out of `%s` into %s.", fields, data_name(stream),
                                 is_single ? "an array of its own" : "arrays of their own");
-    add_figure(finding, "struct_size", integer_value(VALUE_SIZE, usage.whole.size));
-    add_figure(finding, "used_bytes", real_value(VALUE_TRAFFIC, usage.used));
+    finding->figures.struct_size = integer_value(VALUE_SIZE, usage.whole.size);
+    finding->figures.used_bytes = real_value(VALUE_TRAFFIC, usage.used);
     free(fields);
     usage_free(&usage);
 }
@@ -151,5 +151,5 @@ static void describe_unused(struct finding *finding, const struct survey *survey
 void detect_unused_fields(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(findings, survey,
-                      &(struct stream_fault){FINDING_UNUSED_FIELDS, unused_cost, describe_unused});
+                      &(struct stream_fault){"unused-fields", unused_cost, describe_unused});
 }

@@ -11,17 +11,12 @@
 #define MOST_PROCESSES 8
 #define SLOWING_PERIOD 1000
 
-const char *const finding_kind_names[FINDING_KINDS] = {
-    "false-sharing", "true-sharing", "scattered", "strided",     "unused-fields",
-    "set-conflict",  "tlb",          "bandwidth", "first-touch", "imbalance"};
-
 static void finding_free(struct finding *finding)
 {
     free(finding->threads);
     free(finding->title);
     free(finding->evidence);
     free(finding->advice);
-    free(finding->figures.items);
 }
 
 void findings_free(struct findings *findings)
@@ -39,13 +34,13 @@ static int costliest_first(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
     int order = value_compare(b->time_lost, a->time_lost);
-    order = order ? order : COMPARE(a->kind, b->kind);
+    order = order ? order : strcmp(a->kind, b->kind);
     return order ? order : strcmp(a->title, b->title);
 }
 
 static bool says_the_same(const struct finding *a, const struct finding *b)
 {
-    return a->kind == b->kind && a->location == b->location &&
+    return text_equal(a->kind, b->kind) && a->location == b->location &&
            a->place.object->identity == b->place.object->identity && text_equal(a->title, b->title);
 }
 
@@ -135,15 +130,11 @@ static void question_thin_evidence(struct findings *findings, const struct surve
 static void examine(struct findings *findings, struct trace *trace,
                     const struct selection *selection)
 {
-    static void (*const detectors[])(struct findings *, struct survey *) = {
-        detect_sharing,       detect_scattered,   detect_strided,
-        detect_set_conflicts, detect_tlb_misses,  detect_unused_fields,
-        detect_bandwidth,     detect_first_touch, detect_imbalance};
     struct selection scope = scope_of(selection);
     struct survey survey;
     survey_take(&survey, trace, &scope, selection);
-    for (size_t index = 0; index < ARRAY_SIZE(detectors); index++)
-        detectors[index](findings, &survey);
+#define RUN_DETECTOR(name) name(findings, &survey);
+    DETECTORS(RUN_DETECTOR)
     question_thin_evidence(findings, &survey);
     survey_free(&survey);
     selection_free(&scope);

@@ -6,20 +6,13 @@
 #include "viewer/query/facts.h"
 #include "viewer/query/selection.h"
 
-enum finding_kind {
-    FINDING_FALSE_SHARING,
-    FINDING_TRUE_SHARING,
-    FINDING_SCATTERED,
-    FINDING_STRIDED,
-    FINDING_UNUSED_FIELDS,
-    FINDING_SET_CONFLICT,
-    FINDING_TLB,
-    FINDING_BANDWIDTH,
-    FINDING_FIRST_TOUCH,
-    FINDING_IMBALANCE,
-    FINDING_KINDS
+/* The numbers that a finding can give beside its sentences. They are columns of CSV and JSON. */
+#define FINDING_FIGURES(X) X(accesses) X(address) X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes) X(pages) X(walk_share) X(remote_share) X(busiest_thread) X(imbalance)
+
+struct finding_figures {
+#define FIGURE_MEMBER(name) struct value name;
+    FINDING_FIGURES(FIGURE_MEMBER)
 };
-extern const char *const finding_kind_names[FINDING_KINDS];
 
 /* What shows a finding's evidence best. */
 enum finding_view {
@@ -30,7 +23,7 @@ enum finding_view {
 };
 
 struct finding {
-    enum finding_kind kind;
+    const char *kind; /* "false-sharing" */
     enum finding_view view;
     /* Its object, site and region. The address is that of a contended line, or NOT_KNOWN. */
     struct place place;
@@ -43,7 +36,7 @@ struct finding {
     /* Wall time in nanoseconds, and its percentage of the covered time. Both are estimates. */
     struct value time_lost, share;
     bool is_remark;    /* it costs nothing on the machine of the run, and has no time lost */
-    fact_list figures; /* the numbers in the evidence */
+    struct finding_figures figures; /* unknown where they do not apply */
 };
 
 struct findings {

@@ -2,6 +2,7 @@
 #include "viewer/findings/footprint.h"
 
 #include "viewer/findings/survey.h"
+#include "viewer/support/order.h"
 
 /* A gap this many times the usual one is taken for memory that is not touched. */
 #define HOLE 12
@@ -10,14 +11,9 @@
 /* A loop's first iterations are sampled so densely that their bursts are not independent. */
 #define LIGHTEST 0.1
 
-static int ascending(const void *left, const void *right)
-{
-    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 void numbers_sort(number_list *numbers)
 {
-    LIST_SORT(*numbers, ascending);
+    LIST_SORT_BY(*numbers, .width = 1, .find_keys = find_own_key);
 }
 
 uint64_t numbers_quantile(const number_list *numbers, double share)

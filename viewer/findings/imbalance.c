@@ -70,8 +70,8 @@ static void describe(struct finding *finding, const struct division *division,
                                 "rather than by count.",
                                 loop->location ? "on the loop at" : "on the loop that reaches",
                                 loop->location ? loop->location : location_of(stream));
-    add_figure(finding, "busiest_thread", integer_value(VALUE_ID, busiest->thread));
-    add_figure(finding, "imbalance", real_value(VALUE_MEAN, ratio));
+    finding->figures.busiest_thread = integer_value(VALUE_ID, busiest->thread);
+    finding->figures.imbalance = real_value(VALUE_MEAN, ratio);
 }
 
 static void judge(struct findings *findings, const struct survey *survey,
@@ -100,7 +100,7 @@ static void judge(struct findings *findings, const struct survey *survey,
                  phase->work * division->accesses / phase->accesses * (1 - 1 / ratio));
     suspects.is_wanted = division->is_wanted;
     struct finding *finding =
-        suspects_report(&suspects, findings, survey, FINDING_IMBALANCE, false);
+        suspects_report(&suspects, findings, survey, "imbalance", false);
     if (finding)
         describe(finding, division, busiest, ratio);
 }

@@ -4,6 +4,7 @@
 #include "viewer/findings/cost.h"
 #include "viewer/query/scan.h"
 #include "viewer/query/sharing.h"
+#include "viewer/support/order.h"
 
 /* Sightings of contention, before all of a line's accesses are taken to be contended. */
 #define ENOUGH_SIGHTINGS 3
@@ -11,15 +12,13 @@
 #define BURSTS_PER_ADDRESS 3
 #define SLIGHT 0.002
 
-static int by_line_and_time(const void *left, const void *right)
+static void find_line_and_time(const void *item, uint64_t *keys, const void *context)
 {
-    const struct visit *a = *(const struct visit *const *)left;
-    const struct visit *b = *(const struct visit *const *)right;
-    if (a->address / LINE != b->address / LINE)
-        return COMPARE(a->address, b->address);
-    if (a->epoch != b->epoch)
-        return COMPARE(a->epoch, b->epoch);
-    return a->time != b->time ? COMPARE(a->time, b->time) : COMPARE(a, b);
+    (void)context;
+    const struct visit *visit = *(const struct visit *const *)item;
+    keys[0] = visit->address / LINE;
+    keys[1] = visit->epoch;
+    keys[2] = visit->time;
 }
 
 static int by_thread(const void *left, const void *right)
@@ -180,7 +179,7 @@ static void take_sampled_lines(struct survey *survey, const struct numbering *ta
         if (numbering_has(&written, key_with(0, survey->visits.items[index].address / LINE)))
             LIST_ADD(visits, &survey->visits.items[index]);
     numbering_free(&written);
-    LIST_SORT(visits, by_line_and_time);
+    LIST_SORT_BY(visits, .width = 3, .find_keys = find_line_and_time);
 
     struct contended_line line = {0};
     for (size_t first = 0, end = 0; first < visits.count; first = end) {

@@ -1,13 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/findings/partition.h"
+#include "viewer/support/order.h"
 
 /* Of a thread's addresses, this share at each end may lie in a neighbour's part. */
 #define HALO 0.1
-
-static int by_start(const void *left, const void *right)
-{
-    return COMPARE(((const struct range *)left)->first, ((const struct range *)right)->first);
-}
 
 bool is_partitioned(const struct survey *survey, const struct stream *stream)
 {
@@ -23,7 +19,7 @@ bool is_partitioned(const struct survey *survey, const struct stream *stream)
                                        numbers_quantile(&addresses, 1 - HALO)});
         addresses.count = 0;
     }
-    LIST_SORT(parts, by_start);
+    LIST_SORT_BY(parts, .width = 1, .find_keys = find_own_key);
 
     bool is_divided = parts.count > 1 && stream->pattern.reach > 4 * LINE;
     for (size_t index = 1; index < parts.count; index++)

@@ -142,9 +142,9 @@ static void describe(struct finding *finding, const struct stream *stream, struc
         "OMP_PROC_BIND=true.",
         data_name(stream),
         stream->loops.shared.location ? stream->loops.shared.location : location_of(stream));
-    add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, stream->pattern.footprint));
+    finding->figures.footprint = real_value(VALUE_TRAFFIC, stream->pattern.footprint);
     if (!finding->is_remark)
-        add_figure(finding, "remote_share", real_value(VALUE_PERCENT, 100 * spread.remote));
+        finding->figures.remote_share = real_value(VALUE_PERCENT, 100 * spread.remote);
     free(effect);
     free(start);
 }
@@ -197,7 +197,7 @@ static void examine(struct findings *findings, const struct survey *survey, stru
     /* Arrays are filled together, and share the loss: none is passed over for its small part. */
     suspects.is_certain = true;
     struct finding *finding =
-        suspects_report(&suspects, findings, survey, FINDING_FIRST_TOUCH, !is_remote);
+        suspects_report(&suspects, findings, survey, "first-touch", !is_remote);
     if (!finding)
         return;
     describe(finding, use, origin, spread);

@@ -34,7 +34,7 @@ static void describe_scattered(struct finding *finding, const struct survey *sur
             : "renumber `%s`, or sort or bucket the indices, so that successive accesses at %s "
               "lie close together.",
         name, location_of(stream));
-    add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, pattern->footprint));
+    finding->figures.footprint = real_value(VALUE_TRAFFIC, pattern->footprint);
     free(latency);
 }
 
@@ -54,6 +54,6 @@ void detect_scattered(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(
         findings, survey,
-        &(struct stream_fault){FINDING_SCATTERED, scattered_cost, describe_scattered});
+        &(struct stream_fault){"scattered", scattered_cost, describe_scattered});
     question_unknown_order(findings, survey);
 }

@@ -8,6 +8,7 @@
 #include "viewer/findings/interleaving.h"
 #include "viewer/findings/lines.h"
 #include "viewer/support/text.h"
+#include "viewer/query/line_bytes.h"
 
 /* With fewer contended accesses in an epoch, a line is the edge of a chunk, or a reduction's. */
 #define FEWEST_IN_EPOCH 48
@@ -36,20 +37,8 @@ struct contests {
     struct contest *of_kind[2]; /* in step with the streams; false sharing, then true */
 };
 
-/* Bytes of a line by how many threads use them. */
-struct sharers {
-    uint64_t once, twice;
-};
-
-static void add_sharer(struct sharers *sharers, uint64_t bytes)
-{
-    sharers->twice |= sharers->once & bytes;
-    sharers->once |= bytes;
-}
-
 struct line_summary {
-    uint64_t written;
-    uint64_t truly_shared; /* bytes that one thread writes and another uses */
+    struct line_bytes bytes;
     size_t threads;
     double accesses;
     double contended; /* as many of the accesses as can follow a transfer */
@@ -59,26 +48,21 @@ struct line_summary {
 static struct line_summary summarize(const struct contended_line *line)
 {
     struct line_summary summary = {0};
-    struct sharers users = {0};
     double stores = 0, most = 0;
     const struct line_use *uses = line->uses.items;
     for (size_t first = 0, end = 0; first < line->uses.count; first = end, summary.threads++) {
-        uint64_t bytes = 0;
         double own = 0;
         for (; end < line->uses.count && uses[end].thread == uses[first].thread; end++) {
-            bytes |= uses[end].bytes;
+            line_bytes_add(&summary.bytes, uses[end].thread, uses[end].bytes, uses[end].is_store);
             own += uses[end].accesses;
-            summary.written |= uses[end].is_store ? uses[end].bytes : 0;
             stores += uses[end].is_store ? uses[end].accesses : 0;
             if (uses[end].is_store &&
                 (!summary.writer || uses[end].accesses > summary.writer->accesses))
                 summary.writer = &uses[end];
         }
-        add_sharer(&users, bytes);
         summary.accesses += own;
         most = MAX(most, own);
     }
-    summary.truly_shared = users.twice & summary.written;
     summary.contended =
         MIN(summary.accesses,
             ACCESSES_PER_TRANSFER * MIN(summary.accesses - most, stores * (double)summary.threads));
@@ -114,9 +98,9 @@ static void take_line(void *context, const struct contended_line *line)
     for (size_t index = 0; index < line->uses.count; index++) {
         const struct line_use *use = &line->uses.items[index];
         bool is_true =
-            use->bytes & summary.truly_shared || (line->is_thin && is_common(use->stream));
+            use->bytes & truly_shared(&summary.bytes) || (line->is_thin && is_common(use->stream));
         /* If all that is written is truly shared, that is the one thing to fix. */
-        if (!is_true && !(summary.written & ~summary.truly_shared))
+        if (!is_true && !(summary.bytes.written & ~truly_shared(&summary.bytes)))
             continue;
         if (is_true && is_sweep(use->stream))
             continue;
@@ -242,7 +226,7 @@ static char *describe_cost(struct finding *finding, const struct survey *survey,
 static void describe(struct finding *finding, const struct survey *survey,
                      const struct stream *stream, const struct contest *contest, double accesses)
 {
-    bool is_true = finding->kind == FINDING_TRUE_SHARING;
+    bool is_true = text_equal(finding->kind, "true-sharing");
     char *meeting = describe_meeting(contest, is_true);
     char *latency = describe_cost(finding, survey, stream, contest);
     bool is_member = stream->place.site->field && contest->lines == 1;
@@ -253,15 +237,15 @@ static void describe(struct finding *finding, const struct survey *survey,
     finding->evidence = xasprintf("%s That is %s accesses (estimated).%s", meeting,
                                   ESTIMATE_TEXT(accesses), latency);
     finding->advice = is_true ? advise_on_true_sharing(contest) : advise_on_false_sharing(contest);
-    add_figure(finding, "accesses", real_value(VALUE_ESTIMATE, accesses));
-    add_figure(finding, "address", integer_value(VALUE_ADDRESS, contest->address));
+    finding->figures.accesses = real_value(VALUE_ESTIMATE, accesses);
+    finding->figures.address = integer_value(VALUE_ADDRESS, contest->address);
     free(latency);
     free(meeting);
 }
 
 static void report_object(struct findings *findings, const struct survey *survey,
                           struct streams object, const struct contest *contests,
-                          enum finding_kind kind)
+                          const char *kind)
 {
     double total = 0, accesses = 0;
     FOR_EACH_IN (stream, object)
@@ -316,8 +300,8 @@ void detect_sharing(struct findings *findings, struct survey *survey)
     }
 
     FOR_EACH_OBJECT (object, survey) {
-        report_object(findings, survey, object, contests.of_kind[false], FINDING_FALSE_SHARING);
-        report_object(findings, survey, object, contests.of_kind[true], FINDING_TRUE_SHARING);
+        report_object(findings, survey, object, contests.of_kind[false], "false-sharing");
+        report_object(findings, survey, object, contests.of_kind[true], "true-sharing");
     }
     free(contests.of_kind[false]);
     free(contests.of_kind[true]);

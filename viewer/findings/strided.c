@@ -96,9 +96,8 @@ static void describe_strided(struct finding *finding, const struct survey *surve
                                    padding, NULL);
         free(padding);
     }
-    add_figure(finding, "stride",
-               integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN));
-    add_figure(finding, "footprint", real_value(VALUE_TRAFFIC, pattern->footprint));
+    finding->figures.stride = integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN);
+    finding->figures.footprint = real_value(VALUE_TRAFFIC, pattern->footprint);
     free(use);
     free(latency);
 }
@@ -106,5 +105,5 @@ static void describe_strided(struct finding *finding, const struct survey *surve
 void detect_strided(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(findings, survey,
-                      &(struct stream_fault){FINDING_STRIDED, strided_cost, describe_strided});
+                      &(struct stream_fault){"strided", strided_cost, describe_strided});
 }

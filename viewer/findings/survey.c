@@ -7,6 +7,8 @@
 #include "viewer/findings/cost.h"
 #include "viewer/query/scan.h"
 #include "viewer/support/text.h"
+#include "viewer/support/order.h"
+#include "runtime/trace/checksum.h"
 
 /* Of a longer trace, chunks at even intervals are read. */
 #define MOST_VISITS 500000.0
@@ -20,7 +22,7 @@
 static const struct query by_stream_and_thread = {
     .key_count = 5, .keys = {KEY_INSTRUCTION, KEY_LINE, KEY_OBJECT, KEY_REGION, KEY_THREAD}};
 
-static size_t stream_key(struct survey *survey, const struct place *place)
+static uint64_t stream_key(const struct place *place)
 {
     const struct site *site = place->site;
     const void *names[] = {site->line, site->expression ? site->expression : site->instruction,
@@ -28,12 +30,12 @@ static size_t stream_key(struct survey *survey, const struct place *place)
     uint64_t key = key_with(0, site->flags & EAR_SITE_STORE);
     for (size_t index = 0; index < ARRAY_SIZE(names); index++)
         key = key_with(key, (uintptr_t)names[index]);
-    return number_of(&survey->stream_keys, key);
+    return key;
 }
 
 struct stream *survey_stream(struct survey *survey, const struct place *place)
 {
-    size_t key = stream_key(survey, place);
+    size_t key = numbering_find(&survey->stream_keys, stream_key(place));
     return key < survey->streams.count ? &survey->streams.items[key] : NULL;
 }
 
@@ -74,13 +76,15 @@ static void add_row(struct stream *stream, const struct row *row)
     stream->parts.items[stream->parts.count - 1].accesses += row->totals.accesses;
 }
 
-static int by_object_and_thread(const void *left, const void *right)
+/* Goes by the object's name, so that the order in which traces were merged changes nothing. */
+static void find_object_and_thread(const void *item, uint64_t *keys, const void *context)
 {
-    const struct row *a = left, *b = right;
-    int order = strcmp(a->place.object->identity, b->place.object->identity);
-    order = order ? order : COMPARE(a->place.thread, b->place.thread);
-    order = order ? order : COMPARE(b->totals.accesses, a->totals.accesses);
-    return order ? order : COMPARE(a->place.site->id, b->place.site->id);
+    (void)context;
+    const struct row *row = item;
+    keys[0] = ear_checksum(row->place.object->identity, strlen(row->place.object->identity));
+    keys[1] = row->place.thread;
+    keys[2] = ~real_key(row->totals.accesses);
+    keys[3] = row->place.site->id;
 }
 
 /* The event that a region samples, or NULL if that is accesses. An import names its regions' events
@@ -101,7 +105,7 @@ static double find_streams(struct survey *survey)
 {
     struct result result = query_run(&by_stream_and_thread, survey->trace, survey->scope);
     struct numbering names = {0};
-    LIST_SORT(result.rows, by_object_and_thread);
+    LIST_SORT_BY(result.rows, .width = 4, .find_keys = find_object_and_thread);
     for (size_t index = 0; index < result.rows.count; index++) {
         const struct row *row = &result.rows.items[index];
         const char *event = other_event(survey->trace, row->place.region);
@@ -109,7 +113,7 @@ static double find_streams(struct survey *survey)
             survey->other_event = event;
             continue;
         }
-        size_t key = stream_key(survey, &row->place);
+        size_t key = number_of(&survey->stream_keys, stream_key(&row->place));
         if (key == survey->streams.count) {
             LIST_ADD(survey->streams,
                      (struct stream){.place = row->place,

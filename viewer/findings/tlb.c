@@ -100,8 +100,8 @@ static void describe_tlb(struct finding *finding, const struct survey *survey,
         xasprintf("put `%s`%s%s%s on huge pages: align it to 2 MiB, and call "
                   "madvise(MADV_HUGEPAGE) on it before its first use.",
                   data_name(stream), origin ? " (" : "", origin ? origin : "", origin ? ")" : "");
-    add_figure(finding, "pages", real_value(VALUE_ESTIMATE, pages));
-    add_figure(finding, "walk_share", real_value(VALUE_PERCENT, 100 * share));
+    finding->figures.pages = real_value(VALUE_ESTIMATE, pages);
+    finding->figures.walk_share = real_value(VALUE_PERCENT, 100 * share);
 }
 
 static void question_page_sizes(struct findings *findings, struct survey *survey)
@@ -119,6 +119,6 @@ static void question_page_sizes(struct findings *findings, struct survey *survey
 void detect_tlb_misses(struct findings *findings, struct survey *survey)
 {
     find_stream_fault(findings, survey,
-                      &(struct stream_fault){FINDING_TLB, tlb_cost, describe_tlb});
+                      &(struct stream_fault){"tlb", tlb_cost, describe_tlb});
     question_page_sizes(findings, survey);
 }

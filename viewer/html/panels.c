@@ -20,6 +20,9 @@
 #define FEWEST_MAP_BINS 16
 #define SMALLEST_BIN 8
 
+/* Panels share a scan as long as that keeps their groups, which take the memory, below this. */
+#define MOST_GROUPS (1u << 17)
+
 static size_t charted_index(const struct page *page, const struct place *place)
 {
     size_t index = 0;
@@ -41,11 +44,10 @@ static void chart(struct page *page, const struct place *place)
         LIST_ADD(page->charted, *place);
 }
 
-static bool is_same_object(const struct catalog *catalog, const struct place *place,
-                           const void *object)
+static bool is_among(const struct catalog *catalog, const struct place *place, const void *objects)
 {
     (void)catalog;
-    return place->object->identity == ((const struct object *)object)->identity;
+    return numbering_has(objects, key_with(0, place_identity(place, KEY_OBJECT)));
 }
 
 void choose_charted_objects(struct page *page)
@@ -60,11 +62,17 @@ void choose_charted_objects(struct page *page)
             chart(page, &page->findings.list.items[index].place);
 
     page->object_count = result.rows.count;
+    struct numbering costliest = {0};
     for (size_t index = 0; index < MIN(result.rows.count, MOST_OBJECTS_SIDE_BY_SIDE); index++)
-        add_matching_ids(&page->costliest_ids, &page->trace->catalog, EAR_COLUMN_OBJECT,
-                         is_same_object, result.rows.items[index].place.object);
+        number_of(&costliest,
+                  key_with(0, place_identity(&result.rows.items[index].place, KEY_OBJECT)));
+    add_matching_ids(&page->costliest_ids, &page->trace->catalog, EAR_COLUMN_OBJECT, is_among,
+                     &costliest);
+    numbering_free(&costliest);
     result_free(&result);
 }
+
+enum panel_query { HISTOGRAM, BY_TIME, BY_THREAD, PANEL_QUERIES };
 
 struct panel {
     struct page *page;
@@ -169,13 +177,9 @@ static const struct block *block_of(const struct panel *panel, const struct row 
 
 /* A bin is its position, its percentage of stores, its costliest access as a key of `sites`, and
  * its weights. */
-static void add_histogram(json_t *json, struct panel *panel)
+static void add_histogram(json_t *json, struct panel *panel, struct result result)
 {
-    struct query query = {.key_count = 2,
-                          .keys = {KEY_ADDRESS, KEY_OBJECT},
-                          .bins = bins_of(panel, MOST_BINS),
-                          .find_sites = true};
-    struct result result = query_run(&query, panel->page->trace, &panel->selection);
+    const struct query query = result.query;
     sort_by_object(panel, &result);
     panel->weights = weights_of(&result);
     json_t *stretches = json_array();
@@ -211,16 +215,13 @@ static void add_histogram(json_t *json, struct panel *panel)
 
 /* A cell is the position of its lowest sample, its object, its thread or time bin, and its
    weights. */
-static json_t *map_json(struct panel *panel, const struct time_axis *axis)
+static json_t *map_json(struct panel *panel, struct result map, const struct time_axis *axis)
 {
-    struct trace *trace = panel->page->trace;
-    uint64_t threads = MAX(trace->catalog.threads.entries.count, 1);
-    struct bins bins = bins_of(
-        panel, axis ? MAP_BINS : MAX(MIN(MOST_MAP_CELLS / threads, MOST_BINS), FEWEST_MAP_BINS));
-    struct address_map map = address_map_read(trace, &panel->selection, bins, axis);
+    struct bins bins = map.query.bins;
+    result_sort(&map, KEY_ADDRESS, false);
     json_t *cells = json_array();
-    for (size_t index = 0; index < map.cells.rows.count; index++) {
-        const struct row *row = &map.cells.rows.items[index];
+    for (size_t index = 0; index < map.rows.count; index++) {
+        const struct row *row = &map.rows.items[index];
         uint64_t across = axis ? row->place.time : row->place.thread;
         if (across == NOT_KNOWN ||
             (axis && (across - axis->bins.origin) / axis->bins.size >= axis->count))
@@ -229,10 +230,10 @@ static json_t *map_json(struct panel *panel, const struct time_axis *axis)
             json_pack("[oII]", position_json(panel, row->totals.addresses.first),
                       (json_int_t)object_number(panel, row),
                       (json_int_t)(axis ? (across - axis->bins.origin) / axis->bins.size : across));
-        add_weights(cell, panel, &map.cells, row);
+        add_weights(cell, panel, &map, row);
         json_array_append_new(cells, cell);
     }
-    address_map_free(&map);
+    result_free(&map);
     json_t *json = json_pack("{sIsoso}", "binSize", (json_int_t)bins.size, "origin",
                              position_json(panel, bin_of(bins, panel->base).first), "cells", cells);
     if (axis)
@@ -242,11 +243,9 @@ static json_t *map_json(struct panel *panel, const struct time_axis *axis)
     return json;
 }
 
-static json_t *panel_json(struct page *page, const struct place *place)
+static struct panel panel_of(struct page *page, const struct place *place)
 {
     struct panel panel = {.page = page, .object = place ? place->object : NULL};
-    const char *name_of_all =
-        page->object_count > MOST_OBJECTS_SIDE_BY_SIDE ? "the costliest objects" : "all objects";
     selection_require_all(&panel.selection, page->selection);
     if (place)
         selection_require_same(&panel.selection, &page->trace->catalog, KEY_OBJECT, place);
@@ -254,26 +253,79 @@ static json_t *panel_json(struct page *page, const struct place *place)
         selection_require(&panel.selection, EAR_COLUMN_OBJECT, page->costliest_ids);
     panel.extents = find_extents(page->trace, &panel.selection, false);
     panel.base = panel.extents.count ? panel.extents.items[0].first : 0;
+    return panel;
+}
 
-    json_t *json = json_pack("{ssss?so}", "name", place ? place->object->name : name_of_all,
-                             "origin", place ? place->object->origin : NULL, "base",
-                             own_text_json(xasprintf("0x%" PRIx64, panel.base)));
-    add_histogram(json, &panel);
-    struct time_axis axis = time_axis_for(page->trace, page->selection, MAP_TIMES);
-    json_object_set_new(json, "byTime", map_json(&panel, &axis));
-    json_object_set_new(json, "byThread", map_json(&panel, NULL));
-    numbering_free(&panel.objects);
-    free(panel.extents.items);
-    selection_free(&panel.selection);
+static void plan_queries(const struct panel *panel, const struct time_axis *axis,
+                         struct query_task *tasks)
+{
+    uint64_t threads = MAX(panel->page->trace->catalog.threads.entries.count, 1);
+    uint64_t thread_bins = MAX(MIN(MOST_MAP_CELLS / threads, MOST_BINS), FEWEST_MAP_BINS);
+    tasks[HISTOGRAM].query = (struct query){.key_count = 2,
+                                            .keys = {KEY_ADDRESS, KEY_OBJECT},
+                                            .bins = bins_of(panel, MOST_BINS),
+                                            .find_sites = true};
+    tasks[BY_TIME].query = (struct query){.key_count = 3,
+                                          .keys = {KEY_ADDRESS, KEY_OBJECT, KEY_TIME},
+                                          .bins = bins_of(panel, MAP_BINS),
+                                          .time_bins = axis->bins};
+    tasks[BY_THREAD].query = (struct query){.key_count = 3,
+                                            .keys = {KEY_ADDRESS, KEY_OBJECT, KEY_THREAD},
+                                            .bins = bins_of(panel, thread_bins)};
+    for (size_t index = 0; index < PANEL_QUERIES; index++)
+        tasks[index].selection = &panel->selection;
+}
+
+/* The histogram has a group for each site in each bin. */
+static uint64_t most_groups(const struct panel *panel)
+{
+    static const struct query by_site = {.find_sites = true, .keep_ids = true};
+    struct result sites = query_run(&by_site, panel->page->trace, &panel->selection);
+    uint64_t groups = MIN(sites.totals.samples, sites.rows.count * MOST_BINS);
+    result_free(&sites);
+    return groups;
+}
+
+/* Frees the panel and its results. */
+static json_t *panel_json(struct panel *panel, const struct time_axis *axis,
+                          const struct query_task *tasks)
+{
+    const struct object *object = panel->object;
+    const char *name_of_all = panel->page->object_count > MOST_OBJECTS_SIDE_BY_SIDE
+                                  ? "the costliest objects"
+                                  : "all objects";
+    json_t *json = json_pack("{ssss?so}", "name", object ? object->name : name_of_all, "origin",
+                             object ? object->origin : NULL, "base",
+                             own_text_json(xasprintf("0x%" PRIx64, panel->base)));
+    add_histogram(json, panel, tasks[HISTOGRAM].result);
+    json_object_set_new(json, "byTime", map_json(panel, tasks[BY_TIME].result, axis));
+    json_object_set_new(json, "byThread", map_json(panel, tasks[BY_THREAD].result, NULL));
+
+    numbering_free(&panel->objects);
+    free(panel->extents.items);
+    selection_free(&panel->selection);
     return json;
 }
 
 json_t *panels_json(struct page *page)
 {
-    json_t *panels = json_array();
-    if (page->charted.count > 0)
-        json_array_append_new(panels, panel_json(page, NULL));
-    for (size_t index = 0; index < page->charted.count; index++)
-        json_array_append_new(panels, panel_json(page, &page->charted.items[index]));
-    return panels;
+    struct time_axis axis = time_axis_for(page->trace, page->selection, MAP_TIMES);
+    size_t count = page->charted.count ? 1 + page->charted.count : 0;
+    struct panel *panels = xcalloc(count, sizeof *panels);
+    struct query_task *tasks = xcalloc(count * PANEL_QUERIES, sizeof *tasks);
+    json_t *list = json_array();
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (uint64_t groups = 0; end < count && groups < MOST_GROUPS; end++) {
+            panels[end] = panel_of(page, end ? &page->charted.items[end - 1] : NULL);
+            plan_queries(&panels[end], &axis, tasks + end * PANEL_QUERIES);
+            groups += most_groups(&panels[end]);
+        }
+        queries_run(tasks + first * PANEL_QUERIES, (end - first) * PANEL_QUERIES, page->trace);
+        for (size_t index = first; index < end; index++)
+            json_array_append_new(list,
+                                  panel_json(&panels[index], &axis, tasks + index * PANEL_QUERIES));
+    }
+    free(tasks);
+    free(panels);
+    return list;
 }

@@ -2,6 +2,7 @@
 #include "viewer/import/timeline.h"
 
 #include "runtime/pmu/spe.h"
+#include "viewer/support/order.h"
 
 #define AUXTRACE_ARM_SPE 4
 #define NOT_GIVEN UINT32_MAX
@@ -52,37 +53,6 @@ static const struct perf_event *find_packet_event(const struct perf_file *file)
     return &file->events.items[0];
 }
 
-static size_t end_of_run(const struct moment *moments, size_t start, size_t count)
-{
-    while (start + 1 < count && moments[start].time <= moments[start + 1].time)
-        start++;
-    return MIN(start + 1, count);
-}
-
-/* A file is a few long runs, one for each time that perf emptied a core's ring. Merging them keeps
-   equal times in the file's order. */
-static void sort_by_time(struct timeline *timeline)
-{
-    size_t count = timeline->moments.count;
-    struct moment *from = timeline->moments.items, *to = XNEWVEC(struct moment, count);
-    while (end_of_run(from, 0, count) < count) {
-        for (size_t next = 0; next < count;) {
-            size_t left = next, middle = end_of_run(from, left, count), right = middle;
-            for (size_t end = end_of_run(from, middle, count); next < end; next++) {
-                bool is_left =
-                    right == end || (left < middle && from[left].time <= from[right].time);
-                to[next] = from[is_left ? left++ : right++];
-            }
-        }
-        struct moment *merged = to;
-        to = from;
-        from = merged;
-    }
-    timeline->moments.items = from;
-    timeline->moments.capacity = count;
-    free(to);
-}
-
 struct timeline timeline_of(const struct perf_file *file)
 {
     struct timeline timeline = {0};
@@ -105,7 +75,7 @@ struct timeline timeline_of(const struct perf_file *file)
             add_packets(&timeline, file->records.count, record, conversion, latest);
         }
     }
-    sort_by_time(&timeline);
+    LIST_SORT_BY(timeline.moments, .width = 1, .find_keys = find_own_key);
     return timeline;
 }
 

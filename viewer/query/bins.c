@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/bins.h"
+#include "viewer/query/scan.h"
 
+#define DEFAULT_BINS 32
 #define LARGEST_BIN ((uint64_t)1 << 63)
 
 /* Parts the blocks of an object that lie far apart, yet is wide enough for sums to answer. */
@@ -69,4 +71,45 @@ struct bins bins_rounded(const range_list *extents, uint64_t origin, uint64_t co
     while (bins.size < LARGEST_BIN && !touches_at_most(extents, bins, count))
         bins.size *= 2;
     return bins;
+}
+
+static struct bins choose_bins(struct trace *trace, const struct selection *selection,
+                               uint64_t count)
+{
+    struct range bounds = selection_bounds(selection, EAR_COLUMN_ADDRESS);
+    if (count && bounds.last != UINT64_MAX)
+        return bins_dividing(&(range_list){.items = &bounds, .count = 1}, count);
+    range_list extents = find_extents(trace, selection, count > 0);
+    struct bins bins =
+        count ? bins_dividing(&extents, count) : bins_rounded(&extents, 0, DEFAULT_BINS);
+    free(extents.items);
+    return bins;
+}
+
+/* With no count, a size of 1, 2 or 5 times a power of ten. */
+static struct bins choose_time_bins(const struct trace *trace, const struct selection *selection,
+                                    uint64_t count)
+{
+    struct range span =
+        range_intersection(trace_time_span(trace), selection_bounds(selection, EAR_COLUMN_TIME));
+    span.first = MIN(span.first, span.last);
+    if (count)
+        return bins_dividing(&(range_list){.items = &span, .count = 1}, count);
+    uint64_t size = 1;
+    for (unsigned step = 0; (span.last - span.first) / size >= DEFAULT_BINS; step++)
+        size = step % 3 == 1 ? size / 2 * 5 : size * 2;
+    return (struct bins){0, size};
+}
+
+void query_complete(struct query *query, uint64_t bin_count, struct trace *trace,
+                    const struct selection *selection)
+{
+    bool by_address = query_has_key(query, KEY_ADDRESS);
+    if (by_address && query->bins.size == 0)
+        query->bins = choose_bins(trace, selection, bin_count);
+    if (query_has_key(query, KEY_TIME) && query->time_bins.size == 0)
+        query->time_bins = choose_time_bins(trace, selection, by_address ? 0 : bin_count);
+    /* One address in two ranks is two places. */
+    if (by_address && !query_has_key(query, KEY_RANK) && catalog_rank_count(&trace->catalog) > 1)
+        query->keys[query->key_count++] = KEY_RANK;
 }

@@ -16,4 +16,9 @@ struct bins bins_dividing(const range_list *extents, uint64_t count);
 /* The same among sizes that are powers of two. */
 struct bins bins_rounded(const range_list *extents, uint64_t origin, uint64_t count);
 
+/* Chooses the bins of address and time that have no size yet: `bin_count` of them, unless that is
+   0. Keeps the addresses of several ranks apart. */
+void query_complete(struct query *query, uint64_t bin_count, struct trace *trace,
+                    const struct selection *selection);
+
 #endif

@@ -4,26 +4,26 @@
 #include "viewer/support/text.h"
 
 const struct column_definition column_definitions[COLUMN_COUNT] = {
-    [KEY_OBJECT] = {"object", .source = EAR_COLUMN_OBJECT},
-    [KEY_FIELD] = {"field", .source = EAR_COLUMN_SITE},
-    [KEY_MEMORY] = {"memory", .source = EAR_COLUMN_OBJECT},
-    [KEY_FUNCTION] = {"function", .source = EAR_COLUMN_SITE},
-    [KEY_LINE] = {"line", .source = EAR_COLUMN_SITE},
-    [KEY_INSTRUCTION] = {"instruction", .source = EAR_COLUMN_SITE},
-    [KEY_MODULE] = {"module", .source = EAR_COLUMN_SITE},
-    [KEY_REGION] = {"region", .source = EAR_COLUMN_REGION},
+    [KEY_OBJECT] = {"object", .source = EAR_COLUMN_OBJECT, .is_text = true},
+    [KEY_LINE] = {"line", .source = EAR_COLUMN_SITE, .is_text = true},
+    [KEY_INSTRUCTION] = {"instruction", .source = EAR_COLUMN_SITE, .is_text = true},
+    [KEY_FUNCTION] = {"function", .source = EAR_COLUMN_SITE, .is_text = true},
     [KEY_THREAD] = {"thread", .source = EAR_COLUMN_THREAD},
     [KEY_CORE] = {"core", .source = EAR_COLUMN_CORE},
-    [KEY_NODE] = {"node", .source = EAR_COLUMN_NODE},
+    [KEY_REGION] = {"region", .source = EAR_COLUMN_REGION, .is_text = true},
+    [KEY_FIELD] = {"field", .source = EAR_COLUMN_SITE, .is_text = true},
+    [KEY_MEMORY] = {"memory", .source = EAR_COLUMN_OBJECT, .is_text = true},
+    [KEY_MODULE] = {"module", .source = EAR_COLUMN_SITE, .is_text = true},
     [KEY_RANK] = {"rank", .source = EAR_COLUMN_PROCESS},
-    [KEY_LEVEL] = {"level", .source = EAR_COLUMN_LEVEL},
-    [KEY_TLB] = {"tlb", .source = EAR_COLUMN_TLB},
+    [KEY_NODE] = {"node", .source = EAR_COLUMN_NODE},
+    [KEY_LEVEL] = {"level", .source = EAR_COLUMN_LEVEL, .is_text = true},
+    [KEY_TLB] = {"tlb", .source = EAR_COLUMN_TLB, .is_text = true},
     [KEY_ADDRESS] = {"address", .source = EAR_COLUMN_ADDRESS},
     [KEY_TIME] = {"time", .source = EAR_COLUMN_TIME},
     [KEY_BUCKET] = {"bucket", .source = EAR_COLUMN_LATENCY},
-    [DETAIL_ORIGIN] = {.name = "origin"},
+    [DETAIL_ORIGIN] = {.name = "origin", .is_text = true},
     [DETAIL_SIZE] = {.name = "size"},
-    [DETAIL_EXPRESSION] = {.name = "expression"},
+    [DETAIL_EXPRESSION] = {.name = "expression", .is_text = true},
     [DETAIL_BIN_SIZE] = {.name = "bin_size"},
     [DETAIL_INTERVAL] = {.name = "interval"},
     [DETAIL_BUCKET_END] = {.name = "bucket_end"},
@@ -60,13 +60,6 @@ enum column column_named(const char *name)
     while (column < COLUMN_COUNT && !text_equal(name, column_definitions[column].name))
         column++;
     return column;
-}
-
-bool column_is_numeric(enum column column)
-{
-    if (column >= KEY_COUNT)
-        return column != DETAIL_ORIGIN && column != DETAIL_EXPRESSION;
-    return column >= KEY_THREAD && column != KEY_LEVEL && column != KEY_TLB;
 }
 
 struct place place_unknown(const struct catalog *catalog)

@@ -7,21 +7,22 @@
 #include "viewer/trace/catalog.h"
 
 enum column {
-    /* Keys, by which samples can be grouped. */
+    /* Keys, by which samples can be grouped; in the order in which earview-tui offers them. */
     KEY_OBJECT,
-    KEY_FIELD,
-    KEY_MEMORY,
-    KEY_FUNCTION,
     KEY_LINE,
     KEY_INSTRUCTION,
-    KEY_MODULE,
-    KEY_REGION,
+    KEY_FUNCTION,
     KEY_THREAD,
     KEY_CORE,
-    KEY_NODE,
+    KEY_REGION,
+    KEY_FIELD,
+    KEY_MEMORY,
+    KEY_MODULE,
     KEY_RANK,
+    KEY_NODE,
     KEY_LEVEL,
     KEY_TLB,
+    /* Those that need bins. */
     KEY_ADDRESS,
     KEY_TIME,
     KEY_BUCKET,
@@ -60,12 +61,14 @@ enum column {
     MEASURE_LATENCY_MARGIN,
     COLUMN_COUNT
 };
+#define FIRST_BINNED_KEY KEY_ADDRESS
 #define KEY_COUNT DETAIL_ORIGIN
 #define FIRST_MEASURE MEASURE_SAMPLES
 
 struct column_definition {
     const char *name;
     enum ear_column_id source; /* of a key: the column of the samples that decides it */
+    bool is_text;
     const char *evidence;      /* of a measure that comes from samples; see result_evidence() */
 };
 extern const struct column_definition column_definitions[COLUMN_COUNT];
@@ -73,7 +76,10 @@ extern const struct column_definition column_definitions[COLUMN_COUNT];
 /* COLUMN_COUNT if there is none of that name. */
 enum column column_named(const char *name);
 
-bool column_is_numeric(enum column column);
+static inline bool column_is_numeric(enum column column)
+{
+    return !column_definitions[column].is_text;
+}
 
 /* Where accesses happened: in the code, in the data and on the machine. No pointer is NULL. */
 struct place {

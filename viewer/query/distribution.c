@@ -17,7 +17,7 @@ struct distribution distribution_find(const struct result *result, struct trace 
     struct result parts = query_run(&finer, trace, selection);
     for (size_t index = 0; index < parts.rows.count; index++) {
         const struct row *part = &parts.rows.items[index];
-        size_t row = number_of(&finder.rows, query_identity(&result->query, &part->place));
+        size_t row = numbering_find(&finder.rows, query_identity(&result->query, &part->place));
         size_t bucket = bucket_number(buckets, (int64_t)part->place.latency);
         if (row < result->rows.count)
             distribution.weights[row * distribution.bucket_count + bucket] +=

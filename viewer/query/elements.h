@@ -4,25 +4,23 @@
 #define EARVIEW_QUERY_ELEMENTS_H
 
 #include "viewer/query/query.h"
-#include "viewer/support/numbering.h"
 
-/* The size of each object's elements, as its busiest instruction that indexes an array sees it. */
+/* The size of each object's elements, as most of the accesses that index it see them. */
 struct elements {
     const struct catalog *catalog;
-    struct numbering objects;
-    LIST(uint64_t) sizes; /* by the object's number */
+    struct registry by_identity;
 };
 
 struct elements *elements_find(struct trace *trace);
 void elements_free(struct elements *elements);
 
 /* NOT_KNOWN if the object is not an array. */
-uint64_t element_size(struct elements *elements, const struct object *object);
+uint64_t element_size(const struct elements *elements, const struct object *object);
 
 /* Names the part of `object` within `range`, given the lowest and highest address sampled there.
    Gives a byte offset if the elements are not known, and the bare name if the block is not. The
    caller frees the text. */
-char *elements_label(struct elements *elements, const struct object *object, struct range range,
-                     struct range sampled);
+char *elements_label(const struct elements *elements, const struct object *object,
+                     struct range range, struct range sampled);
 
 #endif

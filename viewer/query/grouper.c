@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Roomy, so that the few groups of most queries are found at the first try. */
+#define FIRST_GROUPS 1000
+
 static void group_by(struct grouper *grouper, enum ear_column_id source)
 {
     for (size_t part = 0; part < grouper->width; part++)
@@ -20,6 +23,7 @@ struct grouper *grouper_new(const struct query *query, const struct catalog *cat
     grouper->query.time_bins = bins_normalized(query->time_bins);
     grouper->query.buckets = *buckets_or_default(&query->buckets);
     grouper->catalog = catalog;
+    numbering_reserve(&grouper->numbering, FIRST_GROUPS);
     for (size_t index = 0; index < query->key_count; index++)
         group_by(grouper, column_definitions[query->keys[index]].source);
     if (query->find_sites)
@@ -93,6 +97,8 @@ void grouper_sort(struct grouper *grouper, const struct batch *batch)
     }
     struct numbering numbering = grouper->numbering;
     for (size_t index = 0, count = batch->count; index < count; index++) {
+        if (numbering.count > MOST_CACHED_GROUPS && index + NUMBERING_LEAD < count)
+            numbering_expect(&numbering, grouper->keys[index + NUMBERING_LEAD]);
         size_t fresh = numbering.count;
         size_t group = number_of(&numbering, grouper->keys[index]);
         grouper->groups[index] = (uint32_t)group;
@@ -107,13 +113,20 @@ static uint64_t value_of(const struct grouper *grouper, size_t group, size_t par
     return grouper->values.items[group * grouper->width + part];
 }
 
-size_t grouper_adopt(struct grouper *grouper, const struct grouper *other, size_t group)
+static uint64_t key_of(const struct grouper *grouper, size_t group)
 {
     uint64_t key = 0;
-    for (size_t part = 0; part < other->width; part++)
-        key = key_with(key, value_of(other, group, part));
+    for (size_t part = 0; part < grouper->width; part++)
+        key = key_with(key, value_of(grouper, group, part));
+    return key;
+}
+
+size_t grouper_adopt(struct grouper *grouper, const struct grouper *other, size_t group)
+{
+    if (group + NUMBERING_LEAD < grouper_count(other))
+        numbering_expect(&grouper->numbering, key_of(other, group + NUMBERING_LEAD));
     size_t fresh = grouper_count(grouper);
-    size_t adopted = number_of(&grouper->numbering, key);
+    size_t adopted = number_of(&grouper->numbering, key_of(other, group));
     for (size_t part = 0; adopted == fresh && part < other->width; part++)
         LIST_ADD(grouper->values, value_of(other, group, part));
     return adopted;
@@ -147,6 +160,7 @@ void row_finder_init(struct row_finder *finder, const struct result *result)
 {
     *finder = (struct row_finder){.grouper = grouper_new(&result->query, &result->trace->catalog),
                                   .row_count = result->rows.count};
+    numbering_reserve(&finder->rows, result->rows.count);
     for (size_t row = 0; row < result->rows.count; row++)
         number_of(&finder->rows, query_identity(&result->query, &result->rows.items[row].place));
 }
@@ -164,7 +178,7 @@ void row_finder_sort(struct row_finder *finder, const struct batch *batch)
     grouper_sort(grouper, batch);
     while (finder->row_of_group.count < grouper_count(grouper)) {
         struct place place = grouper_place(grouper, finder->row_of_group.count);
-        size_t row = number_of(&finder->rows, query_identity(&grouper->query, &place));
-        LIST_ADD(finder->row_of_group, row);
+        LIST_ADD(finder->row_of_group,
+                 numbering_find(&finder->rows, query_identity(&grouper->query, &place)));
     }
 }

@@ -8,6 +8,9 @@
 #include "viewer/query/scan.h"
 #include "viewer/support/numbering.h"
 
+/* With more, it pays to fetch ahead. */
+#define MOST_CACHED_GROUPS 2048
+
 struct grouper {
     struct query query;
     const struct catalog *catalog;

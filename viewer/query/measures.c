@@ -112,6 +112,13 @@ struct value result_total(const struct result *result, enum column measure)
 
 bool result_knows(const struct result *result, enum column measure)
 {
+    /* No row knows what their sum does not, even with nothing missing. */
+    struct row sum = {.totals = result->totals};
+    sum.totals.missing = 0;
+    if (measure >= FIRST_MEASURE && measure < MEASURE_SHARE &&
+        result_value(result, &sum, measure).kind == VALUE_UNKNOWN)
+        return false;
+
     for (size_t index = 0; index < result->rows.count; index++)
         if (result_value(result, &result->rows.items[index], measure).kind != VALUE_UNKNOWN)
             return true;

@@ -27,10 +27,12 @@ struct row {
     const double *margins; /* by measure; NULL unless result_find_margins() found them */
 };
 
+typedef LIST(struct row) row_list;
+
 struct result {
     struct query query;
     const struct trace *trace;
-    LIST(struct row) rows;
+    row_list rows;
     struct totals totals;
     double latency_sum; /* over the rows, counting a negative sum as 0 */
     uint64_t line_size;
@@ -60,6 +62,15 @@ bool query_has_column(const struct query *query, enum column column);
 struct result query_run(const struct query *query, struct trace *trace,
                         const struct selection *selection);
 void result_free(struct result *result);
+
+struct query_task {
+    struct query query;
+    const struct selection *selection;
+    struct result result;
+};
+
+/* The same for several, which then decode each chunk only once. */
+void queries_run(struct query_task *tasks, size_t count, struct trace *trace);
 
 struct value result_value(const struct result *result, const struct row *row, enum column column);
 

@@ -3,15 +3,11 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-
-static int compare_ranges(const void *a, const void *b)
-{
-    return COMPARE(((const struct range *)a)->first, ((const struct range *)b)->first);
-}
+#include "viewer/support/order.h"
 
 void ranges_normalize(range_list *ranges)
 {
-    LIST_SORT(*ranges, compare_ranges);
+    LIST_SORT_BY(*ranges, .width = 1, .find_keys = find_own_key);
     size_t kept = 0;
     for (size_t index = 0; index < ranges->count; index++) {
         struct range next = ranges->items[index];

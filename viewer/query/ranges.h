@@ -37,6 +37,12 @@ static inline enum coverage ranges_cover(const range_list *ranges, struct range 
     return found.first <= span.first && span.last <= found.last ? COVERS_ALL : COVERS_SOME;
 }
 
+/* The narrowest that holds both. */
+static inline struct range range_hull(struct range a, struct range b)
+{
+    return (struct range){MIN(a.first, b.first), MAX(a.last, b.last)};
+}
+
 static inline struct range range_intersection(struct range a, struct range b)
 {
     return (struct range){MAX(a.first, b.first), MIN(a.last, b.last)};

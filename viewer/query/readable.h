@@ -16,6 +16,9 @@ const char *value_readable(struct value value, struct number_text *buffer);
 #define READABLE(value) value_readable(value, &(struct number_text){{0}})
 #define READABLE_INTEGER(kind, integer) READABLE(integer_value(kind, integer))
 
+/* Writes no NUL; returns the end. */
+char *write_address(char *out, uint64_t address);
+
 /* The ending of a noun that follows `count`. */
 static inline const char *plural(uint64_t count)
 {

@@ -54,9 +54,8 @@ static enum coverage covers_sum(const struct condition *condition, const struct 
 
 /* One thread's part of a scan. */
 struct walk {
-    const struct scanner *scanner;
-    void *context;
-    struct decoder *decoder;
+    void **contexts; /* by task, as is the next */
+    bool *needs_samples;
     LIST(const struct condition *) undecided; /* by the headers of the chunk at hand */
     struct batch batch;
 };
@@ -78,9 +77,10 @@ static bool find_undecided(struct walk *walk, const struct selection *selection,
 }
 
 /* Returns false if the samples are needed. */
-static bool settle_from_sums(struct walk *walk, struct chunk *sums)
+static bool settle_from_sums(struct walk *walk, const struct scanner *scanner, void *context,
+                             struct chunk *sums)
 {
-    struct decoder *decoder = walk->decoder;
+    struct decoder *decoder = walk->batch.decoder;
     if (!sums || !decoder_load(decoder, sums, EVERY_COLUMN))
         return false;
 
@@ -98,8 +98,7 @@ static bool settle_from_sums(struct walk *walk, struct chunk *sums)
         if (least == COVERS_ALL)
             batch->rows[batch->count++] = (uint16_t)row;
     }
-    const struct scanner *scanner = walk->scanner;
-    return batch->count == 0 || (scanner->take_sums && scanner->take_sums(walk->context, batch));
+    return batch->count == 0 || (scanner->take_sums && scanner->take_sums(context, batch));
 }
 
 static void select_all(struct batch *batch, struct chunk *chunk)
@@ -130,9 +129,9 @@ static void narrow(struct batch *batch, const struct condition *condition)
 }
 
 /* Returns whether there are rows to hand over. */
-static bool select_samples(struct walk *walk, struct chunk *samples)
+static bool select_samples(struct walk *walk, struct chunk *samples, column_set columns)
 {
-    struct decoder *decoder = walk->decoder;
+    struct decoder *decoder = walk->batch.decoder;
     struct batch *batch = &walk->batch;
     select_all(batch, samples);
     for (size_t index = 0; index < walk->undecided.count && batch->count > 0; index++) {
@@ -141,12 +140,13 @@ static bool select_samples(struct walk *walk, struct chunk *samples)
             return false;
         narrow(batch, condition);
     }
-    return batch->count > 0 && decoder_load(decoder, samples, walk->scanner->columns);
+    return batch->count > 0 && decoder_load(decoder, samples, columns);
 }
 
 struct shared_scan {
     struct trace *trace;
-    const struct selection *selection;
+    struct scan_task *tasks;
+    size_t task_count;
     struct walk *walks;
     atomic_size_t next;
     atomic_bool ended;
@@ -172,23 +172,38 @@ static void tell_progress(struct trace *trace, size_t done)
     last_told = now();
 }
 
+/* A decoder holds one chunk, so all tasks try the sums before any takes the samples. */
+static void walk_segment(struct shared_scan *shared, struct walk *walk,
+                         const struct segment *segment)
+{
+    for (size_t index = 0; index < shared->task_count; index++) {
+        const struct scan_task *task = &shared->tasks[index];
+        walk->needs_samples[index] =
+            find_undecided(walk, task->selection, segment->samples) &&
+            !settle_from_sums(walk, &task->scanner, walk->contexts[index], segment->sums);
+    }
+    for (size_t index = 0; index < shared->task_count; index++) {
+        const struct scan_task *task = &shared->tasks[index];
+        if (walk->needs_samples[index] && find_undecided(walk, task->selection, segment->samples) &&
+            select_samples(walk, segment->samples, task->scanner.columns) &&
+            !task->scanner.take_samples(walk->contexts[index], &walk->batch))
+            shared->ended = true;
+    }
+}
+
 static void walk_segments(void *context, size_t worker)
 {
     struct shared_scan *shared = context;
     struct trace *trace = shared->trace;
-    struct walk *walk = &shared->walks[worker];
-    const struct scanner *scanner = walk->scanner;
+    const struct scanner *scanner = &shared->tasks[0].scanner;
     for (size_t index;
          !shared->ended && !trace->cancelled && (index = shared->next++) < trace->segments.count;) {
         const struct segment *segment =
             &trace->segments.items[scanner->backwards ? trace->segments.count - 1 - index : index];
         if (scanner->thinning > 1 && key_with(0, index) % scanner->thinning != 0)
             continue;
-        if (!segment->samples->unreadable &&
-            find_undecided(walk, shared->selection, segment->samples) &&
-            !settle_from_sums(walk, segment->sums) && select_samples(walk, segment->samples) &&
-            !scanner->take_samples(walk->context, &walk->batch))
-            shared->ended = true;
+        if (!segment->samples->unreadable)
+            walk_segment(shared, &shared->walks[worker], segment);
         if (worker == 0)
             tell_progress(trace, index);
     }
@@ -205,9 +220,9 @@ static bool rules_out_process(const struct selection *selection, const struct ch
     return false;
 }
 
-static bool walk_summaries(struct walk *walk, struct trace *trace,
-                           const struct selection *selection)
+static bool walk_summaries(struct walk *walk, struct trace *trace, const struct scan_task *task)
 {
+    const struct selection *selection = task->selection;
     walk->undecided.count = 0;
     for (size_t index = 0; index < selection->conditions.count; index++)
         LIST_ADD(walk->undecided, &selection->conditions.items[index]);
@@ -215,35 +230,49 @@ static bool walk_summaries(struct walk *walk, struct trace *trace,
     for (size_t index = 0; index < trace->tables.count; index++) {
         struct chunk *chunk = trace->tables.items[index];
         if (chunk->header.table == EAR_TABLE_SUMMARY && !rules_out_process(selection, chunk))
-            whole &= settle_from_sums(walk, chunk) || chunk->unreadable;
+            whole &= settle_from_sums(walk, &task->scanner, task->scanner.context, chunk) ||
+                     chunk->unreadable;
     }
     return whole;
 }
 
-bool scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner)
+void scan_together(struct trace *trace, struct scan_task *tasks, size_t count)
 {
-    size_t count = scanner->fork ? workers_for(trace->segments.count) : 1;
-    struct walk *walks = xcalloc(count, sizeof *walks);
-    for (size_t index = 0; index < count; index++) {
-        struct walk *walk = &walks[index];
-        walk->scanner = scanner;
-        walk->context = index ? scanner->fork(scanner->context) : scanner->context;
-        walk->batch.decoder = walk->decoder = index ? decoder_new() : trace->decoder;
-    }
-    workers_run(count, walk_segments,
-                &(struct shared_scan){.trace = trace, .selection = selection, .walks = walks});
-    progress_tell(PROGRESS_WORKING, PROGRESS_UNKNOWN);
-    bool whole = walk_summaries(&walks[0], trace, selection);
-
-    for (size_t index = 0; index < count; index++) {
-        free(walks[index].undecided.items);
-        if (index > 0) {
-            scanner->join(scanner->context, walks[index].context);
-            decoder_free(walks[index].decoder);
+    size_t workers = tasks[0].scanner.fork ? workers_for(trace->segments.count) : 1;
+    struct walk *walks = xcalloc(workers, sizeof *walks);
+    for (struct walk *walk = walks; walk < walks + workers; walk++) {
+        walk->batch.decoder = walk > walks ? decoder_new() : trace->decoder;
+        walk->contexts = xcalloc(count, sizeof *walk->contexts);
+        walk->needs_samples = xcalloc(count, sizeof *walk->needs_samples);
+        for (size_t index = 0; index < count; index++) {
+            const struct scanner *scanner = &tasks[index].scanner;
+            walk->contexts[index] =
+                walk > walks ? scanner->fork(scanner->context) : scanner->context;
         }
     }
+    workers_run(
+        workers, walk_segments,
+        &(struct shared_scan){.trace = trace, .tasks = tasks, .task_count = count, .walks = walks});
+    for (size_t index = 0; index < count; index++)
+        tasks[index].partial = !walk_summaries(walks, trace, &tasks[index]);
+
+    for (struct walk *walk = walks; walk < walks + workers; walk++) {
+        for (size_t index = 0; walk > walks && index < count; index++)
+            tasks[index].scanner.join(tasks[index].scanner.context, walk->contexts[index]);
+        if (walk > walks)
+            decoder_free(walk->batch.decoder);
+        free(walk->undecided.items);
+        free(walk->needs_samples);
+        free(walk->contexts);
+    }
     free(walks);
-    return whole;
+}
+
+bool scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner)
+{
+    struct scan_task task = {.selection = selection, .scanner = *scanner};
+    scan_together(trace, &task, 1);
+    return !task.partial;
 }
 
 void scan_table(struct trace *trace, enum ear_table table, const struct selection *selection,
@@ -280,8 +309,7 @@ struct range trace_time_span(const struct trace *trace)
         const struct ear_column_header *times =
             chunk_column(trace->segments.items[index].samples, EAR_COLUMN_TIME);
         if (times)
-            span = (struct range){MIN(span.first, (uint64_t)times->min),
-                                  MAX(span.last, (uint64_t)times->max)};
+            span = range_hull(span, (struct range){(uint64_t)times->min, (uint64_t)times->max});
     }
     return span;
 }

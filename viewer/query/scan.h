@@ -41,7 +41,17 @@ struct scanner {
 /* Returns false if it needed samples of which a merge kept only the sums. */
 bool scan(struct trace *trace, const struct selection *selection, const struct scanner *scanner);
 
-/* The same for one of the trace's `tables`, with all its columns loaded. Conditions on columns that
+struct scan_task {
+    const struct selection *selection;
+    struct scanner scanner;
+    bool partial; /* set if it needed such samples */
+};
+
+/* Several scans that share what they decode. The first scanner decides the threads, the thinning and
+   the direction, and any can end them all. */
+void scan_together(struct trace *trace, struct scan_task *tasks, size_t count);
+
+/* As scan(), for one of the trace's `tables`, with all its columns loaded. Conditions on columns that
    the table lacks are ignored: ask table_answers() first. */
 void scan_table(struct trace *trace, enum ear_table table, const struct selection *selection,
                 void (*take)(void *context, const struct batch *batch), void *context);

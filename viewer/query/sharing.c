@@ -2,6 +2,8 @@
 #include "viewer/query/sharing.h"
 
 #include "viewer/query/grouper.h"
+#include "viewer/query/line_bytes.h"
+#include "viewer/support/order.h"
 
 /* A table's rows on their way into a list. */
 struct gathering {
@@ -119,38 +121,33 @@ static void take_lines(void *context, const struct batch *batch)
                                          .epochs = cell(batch, index, EAR_COLUMN_EPOCHS)});
 }
 
-static int compare_lines(const struct contention *a, const struct contention *b)
+bool is_same_line(const struct place *a, const struct place *b)
 {
-    int order = COMPARE(b->line_accesses, a->line_accesses);
-    order = order ? order : COMPARE(a->place.process, b->place.process);
-    return order ? order : COMPARE(a->place.address, b->place.address);
+    return a->address == b->address && a->process == b->process;
 }
 
-static int compare_contention(const void *left, const void *right)
+static void find_contention_keys(const void *item, uint64_t *keys, const void *context)
 {
-    const struct contention *a = left, *b = right;
-    int order = compare_lines(a, b);
-    order = order ? order : COMPARE(a->place.thread, b->place.thread);
-    return order ? order : COMPARE(a->store, b->store);
+    (void)context;
+    const struct contention *row = item;
+    keys[0] = ~row->line_accesses;
+    keys[1] = row->place.process;
+    keys[2] = row->place.address;
+    keys[3] = row->place.thread << 1 | row->store;
 }
 
 /* The rows are those of one line, in the order of their threads. */
 static void sum_up_line(struct contention *rows, size_t count)
 {
-    uint64_t accesses = 0, written = 0, by_earlier_threads = 0, by_several = 0, by_this_thread = 0;
-    for (size_t index = 0; index < count; index++) {
-        if (index > 0 && rows[index].place.thread != rows[index - 1].place.thread) {
-            by_earlier_threads |= by_this_thread;
-            by_this_thread = 0;
-        }
-        by_this_thread |= rows[index].bytes;
-        by_several |= by_earlier_threads & rows[index].bytes;
-        written |= rows[index].store ? rows[index].bytes : 0;
-        accesses += rows[index].accesses;
+    uint64_t accesses = 0;
+    struct line_bytes bytes = {0};
+    for (const struct contention *row = rows; row < rows + count; row++) {
+        line_bytes_add(&bytes, row->place.thread, row->bytes, row->store);
+        accesses += row->accesses;
     }
     for (size_t index = 0; index < count; index++) {
         rows[index].line_accesses = accesses;
-        rows[index].overlapping = written & by_several;
+        rows[index].overlapping = truly_shared(&bytes);
     }
 }
 
@@ -162,13 +159,13 @@ contention_list find_contention(struct trace *trace, const struct selection *sel
     numbering_free(&gathering.numbering);
 
     contention_list rows = gathering.rows;
-    LIST_SORT(rows, compare_contention);
+    LIST_SORT_BY(rows, .width = 4, .find_keys = find_contention_keys);
     for (size_t first = 0, end = 0; first < rows.count; first = end) {
-        while (end < rows.count && compare_lines(&rows.items[first], &rows.items[end]) == 0)
+        while (end < rows.count && is_same_line(&rows.items[first].place, &rows.items[end].place))
             end++;
         sum_up_line(&rows.items[first], end - first);
     }
-    LIST_SORT(rows, compare_contention);
+    LIST_SORT_BY(rows, .width = 4, .find_keys = find_contention_keys);
     return rows;
 }
 

@@ -33,6 +33,8 @@ typedef LIST(struct contention) contention_list;
    rows together and in the order of their threads. */
 contention_list find_contention(struct trace *trace, const struct selection *selection);
 
+bool is_same_line(const struct place *a, const struct place *b);
+
 struct first_touch {
     struct place place; /* `address` is the lowest */
     uint64_t bytes;

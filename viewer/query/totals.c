@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/totals.h"
 
-#include <math.h>
-
 void totals_add(struct totals *totals, const struct totals *more)
 {
     totals->samples += more->samples;
@@ -11,17 +9,12 @@ void totals_add(struct totals *totals, const struct totals *more)
     totals->timed_accesses += more->timed_accesses;
     totals->latency_sum += more->latency_sum;
     totals->new_lines += more->new_lines;
-    totals->addresses.first = MIN(totals->addresses.first, more->addresses.first);
-    totals->addresses.last = MAX(totals->addresses.last, more->addresses.last);
+    totals->addresses = range_hull(totals->addresses, more->addresses);
     totals->missing |= more->missing;
     totals->known |= more->known;
-    for (size_t index = 0; index < COUNTS; index++)
-        totals->counts[index] += more->counts[index];
-}
-
-double totals_count(const struct totals *totals, enum ear_column_id id)
-{
-    return totals->known & COLUMN_SET(id) ? totals->counts[id - FIRST_COUNT] : NAN;
+    if (more->known)
+        for (size_t index = 0; index < COUNTS; index++)
+            totals->counts[index] += more->counts[index];
 }
 
 double totals_exposed_misses(const struct totals *totals)
@@ -33,8 +26,9 @@ double totals_exposed_misses(const struct totals *totals)
 /* What is negative or not known costs nothing. */
 struct costs totals_costs(const struct totals *totals)
 {
-    return (struct costs){{fmax(totals->latency_sum, 0), fmax(totals_exposed_misses(totals), 0),
-                           fmax(TOTAL(totals, L1_MISSES), 0), totals->accesses}};
+    double exposed = totals_exposed_misses(totals), misses = TOTAL(totals, L1_MISSES);
+    return (struct costs){
+        {MAX(totals->latency_sum, 0), MAX(exposed, 0), MAX(misses, 0), totals->accesses}};
 }
 
 int totals_compare(const struct totals *a, const struct totals *b)

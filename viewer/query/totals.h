@@ -3,12 +3,15 @@
 #ifndef EARVIEW_QUERY_TOTALS_H
 #define EARVIEW_QUERY_TOTALS_H
 
+#include <math.h>
+
 #include "viewer/query/ranges.h"
 #include "viewer/trace/decoder.h"
 
 /* The columns from L1_MISSES to LINE_CONFLICTS. */
 #define FIRST_COUNT EAR_COLUMN_L1_MISSES
 #define COUNTS (EAR_COLUMN_LINE_CONFLICTS + 1 - FIRST_COUNT)
+#define COUNT_COLUMNS ((COLUMN_SET(COUNTS) - 1) << FIRST_COUNT)
 
 /* The sums are doubles, which are exact up to 2^53 and cannot overflow on a bad trace. */
 struct totals {
@@ -31,7 +34,11 @@ static inline void totals_add_count(struct totals *totals, enum ear_column_id id
 }
 
 /* NAN if it is not known. */
-double totals_count(const struct totals *totals, enum ear_column_id id);
+static inline double totals_count(const struct totals *totals, enum ear_column_id id)
+{
+    return totals->known & COLUMN_SET(id) ? totals->counts[id - FIRST_COUNT] : NAN;
+}
+
 #define TOTAL(totals, name) totals_count(totals, EAR_COLUMN_##name)
 
 /* The misses that a prefetcher would not hide, summed over the levels: an access that goes to
@@ -39,8 +46,9 @@ double totals_count(const struct totals *totals, enum ear_column_id id);
 double totals_exposed_misses(const struct totals *totals);
 
 /* Latency, exposed misses, L1 misses and accesses; each decides where those before it are equal. */
+#define COST_PARTS 4
 struct costs {
-    double parts[4];
+    double parts[COST_PARTS];
 };
 
 struct costs totals_costs(const struct totals *totals);
@@ -51,7 +59,7 @@ int totals_compare(const struct totals *a, const struct totals *b);
 static inline int costs_compare(const struct costs *a, const struct costs *b)
 {
     size_t part = 0;
-    while (part + 1 < ARRAY_SIZE(a->parts) && a->parts[part] == b->parts[part])
+    while (part + 1 < COST_PARTS && a->parts[part] == b->parts[part])
         part++;
     return COMPARE(a->parts[part], b->parts[part]);
 }

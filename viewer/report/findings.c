@@ -7,18 +7,12 @@
 
 #include "viewer/report/command.h"
 #include "viewer/query/readable.h"
-#include "viewer/report/records.h"
+#include "viewer/report/printer.h"
 #include "viewer/report/report.h"
 #include "viewer/support/text.h"
 
 #define PAGE_WIDTH 100
 #define INDENT 4
-
-/* Every record has all of these, so that CSV has one set of columns. */
-static const char *const figure_names[] = {
-    "accesses",     "address",        "latency_ns", "footprint", "traffic",
-    "stride",       "struct_size",    "used_bytes", "pages",     "walk_share",
-    "remote_share", "busiest_thread", "imbalance"};
 
 static void print_wrapped(int indent, const char *lead, const char *text)
 {
@@ -40,7 +34,7 @@ static void print_wrapped(int indent, const char *lead, const char *text)
 static void print_finding(const struct finding *finding, size_t number, bool is_modelled)
 {
     printf("\n%-*zu%s%s [%s]\n", INDENT, number, finding->is_remark ? "Remark: " : "",
-           finding->title, finding_kind_names[finding->kind]);
+           finding->title, finding->kind);
     printf("%*s%s; thread%s %s", INDENT, "", finding->location ? finding->location : "no line",
            strpbrk(finding->threads, ",-") ? "s" : "", finding->threads);
     if (!finding->is_remark)
@@ -77,58 +71,47 @@ static void print_text(const struct trace *trace, const struct filter *filter,
     }
 }
 
-static void add_fact(fact_list *record, const char *name, struct value value)
+/* Adds the names of the columns, or else the finding's row. */
+static void add_record(struct printer *printer, const struct finding *finding, bool names)
 {
-    LIST_ADD(*record, (struct fact){.name = name, .value = value});
-}
-
-static void fill_record(fact_list *record, const struct finding *finding)
-{
-    record->count = 0;
-    add_fact(record, "kind", text_value(finding_kind_names[finding->kind]));
-    add_fact(record, "object", place_value(&finding->place, KEY_OBJECT));
-    add_fact(record, "origin", place_value(&finding->place, DETAIL_ORIGIN));
-    add_fact(record, "field", text_value(finding->field));
-    add_fact(record, "location", text_value(finding->location));
-    add_fact(record, "function", place_value(&finding->place, KEY_FUNCTION));
-    add_fact(record, "expression", place_value(&finding->place, DETAIL_EXPRESSION));
-    add_fact(record, "region", place_value(&finding->place, KEY_REGION));
-    add_fact(record, "rank", place_value(&finding->place, KEY_RANK));
-    add_fact(record, "threads", text_value(finding->threads));
-    add_fact(record, "remark", integer_value(VALUE_BOOLEAN, finding->is_remark));
-    add_fact(record, "time_lost_ns", finding->time_lost);
-    add_fact(record, "time_lost_share", finding->share);
-    add_fact(record, "title", text_value(finding->title));
-    add_fact(record, "evidence", text_value(finding->evidence));
-    add_fact(record, "advice", text_value(finding->advice));
-    for (size_t figure = 0; figure < ARRAY_SIZE(figure_names); figure++) {
-        struct value value = text_value(NULL);
-        for (size_t index = 0; index < finding->figures.count; index++)
-            if (text_equal(finding->figures.items[index].name, figure_names[figure]))
-                value = finding->figures.items[index].value;
-        add_fact(record, figure_names[figure], value);
-    }
+    const struct place *place = &finding->place;
+#define FIGURE_CELL(name) {#name, finding->figures.name},
+    const struct {
+        const char *name;
+        struct value value;
+    } cells[] = {{"kind", text_value(finding->kind)},
+                 {"object", place_value(place, KEY_OBJECT)},
+                 {"origin", place_value(place, DETAIL_ORIGIN)},
+                 {"field", text_value(finding->field)},
+                 {"location", text_value(finding->location)},
+                 {"function", place_value(place, KEY_FUNCTION)},
+                 {"expression", place_value(place, DETAIL_EXPRESSION)},
+                 {"region", place_value(place, KEY_REGION)},
+                 {"rank", place_value(place, KEY_RANK)},
+                 {"threads", text_value(finding->threads)},
+                 {"remark", integer_value(VALUE_BOOLEAN, finding->is_remark)},
+                 {"time_lost_ns", finding->time_lost},
+                 {"time_lost_share", finding->share},
+                 {"title", text_value(finding->title)},
+                 {"evidence", text_value(finding->evidence)},
+                 {"advice", text_value(finding->advice)},
+                 FINDING_FIGURES(FIGURE_CELL)};
+    for (size_t index = 0; index < ARRAY_SIZE(cells); index++)
+        if (names)
+            printer_add_column(printer, cells[index].name, NULL, NULL, false);
+        else
+            printer_add(printer, cells[index].value);
 }
 
 static void print_records(const struct trace *trace, const struct findings *findings,
                           enum format format)
 {
-    fact_list record = {0};
-    fill_record(&record, &(struct finding){.place = place_unknown(&trace->catalog)});
-    if (format == FORMAT_CSV)
-        csv_write_names(&record, stdout);
-    for (size_t index = 0; index < findings->list.count; index++) {
-        fill_record(&record, &findings->list.items[index]);
-        if (format == FORMAT_CSV) {
-            csv_write_values(&record, stdout);
-        } else {
-            fputs(index ? ",\n  " : "[\n  ", stdout);
-            json_write_record(&record, false, stdout);
-        }
-    }
-    if (format == FORMAT_JSON)
-        puts(findings->list.count ? "\n]" : "[]");
-    free(record.items);
+    struct printer printer = {.format = format, .out = stdout};
+    add_record(&printer, &(struct finding){.place = place_unknown(&trace->catalog)}, true);
+    for (size_t index = 0; index < findings->list.count; index++)
+        add_record(&printer, &findings->list.items[index], false);
+    printer_finish(&printer);
+
     for (size_t index = 0; index < findings->questions.count; index++)
         warnx("%s", findings->questions.items[index]);
 }

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview info: the facts of a run as text, CSV or JSON. */
 #include "viewer/report/command.h"
-#include "viewer/report/records.h"
-#include "viewer/report/sheet.h"
+#include "viewer/report/printer.h"
 
 static char *run_info(struct trace *trace, struct options *options)
 {
@@ -14,13 +13,12 @@ static char *run_info(struct trace *trace, struct options *options)
         return NULL;
     }
     fact_list facts = run_facts(trace);
-    if (options->format == FORMAT_CSV) {
-        csv_write_names(&facts, stdout);
-        csv_write_values(&facts, stdout);
-    } else {
-        json_write_record(&facts, true, stdout);
-        putchar('\n');
-    }
+    struct printer printer = {.format = options->format, .out = stdout, .is_record = true};
+    for (size_t index = 0; index < facts.count; index++)
+        printer_add_column(&printer, facts.items[index].name, NULL, NULL, false);
+    for (size_t index = 0; index < facts.count; index++)
+        printer_add(&printer, facts.items[index].value);
+    printer_finish(&printer);
     free(facts.items);
     return NULL;
 }

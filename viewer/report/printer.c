@@ -10,12 +10,56 @@
 #include "viewer/support/text.h"
 
 #define USUAL_WIDTH 132
+#define MOST_PENDING (1u << 16)
+
+static void write_pending(struct printer *printer)
+{
+    if (printer->pending.count > 0)
+        fwrite(printer->pending.items, 1, printer->pending.count, printer->out);
+    printer->pending.count = 0;
+}
+
+/* Where the next `size` bytes go. */
+static char *make_room(struct printer *printer, size_t size)
+{
+    if (printer->pending.count + size > printer->pending.capacity) {
+        write_pending(printer);
+        printer->pending.capacity = MAX(size, MOST_PENDING);
+        printer->pending.items = xrealloc(printer->pending.items, printer->pending.capacity);
+    }
+    return printer->pending.items + printer->pending.count;
+}
+
+static void add_to_csv(struct printer *printer, struct value value, bool ends_row)
+{
+    char *end = csv_value(make_room(printer, record_room(value)), value);
+    *end++ = ends_row ? '\n' : ',';
+    printer->pending.count = (size_t)(end - printer->pending.items);
+}
+
+static void add_csv_header(struct printer *printer)
+{
+    for (size_t index = 0; index < printer->columns.count; index++)
+        add_to_csv(printer, text_value(printer->columns.items[index].name),
+                   index + 1 == printer->columns.count);
+}
+
+static struct printed_column printed_column(const struct printer *printer, const char *name)
+{
+    char *lead = xmalloc(record_room(text_value(name)));
+    const char *before = printer->is_record ? ",\n  " : ", ";
+    if (printer->columns.count == 0)
+        before = printer->is_record ? "{\n  " : "\n  {";
+    char *end = stpcpy(json_value(stpcpy(lead, before), text_value(name)), ": ");
+    return (struct printed_column){xstrdup(name), lead, (size_t)(end - lead)};
+}
 
 void printer_add_column(struct printer *printer, const char *name, const char *title,
                         const char *evidence, bool numeric)
 {
     title = title ? title : name;
-    LIST_ADD(printer->record, (struct fact){.name = xstrdup(name)});
+    struct printed_column column = printed_column(printer, name);
+    LIST_ADD(printer->columns, column);
     if (printer->format == FORMAT_TEXT)
         sheet_add_column(&printer->sheet, *title ? title : NULL, evidence, numeric);
 }
@@ -33,29 +77,28 @@ void printer_add_known_column(struct printer *printer, const struct trace *trace
 
 static void add_to_json(struct printer *printer, struct value value, bool ends_row)
 {
-    if (value.kind == VALUE_TEXT)
-        value.text = xstrdup(value.text);
-    printer->record.items[printer->filled].value = value;
-    if (!ends_row)
-        return;
-    fputs(printer->rows ? ",\n  " : "[\n  ", printer->out);
-    json_write_record(&printer->record, false, printer->out);
-    for (size_t index = 0; index < printer->record.count; index++)
-        free((char *)printer->record.items[index].value.text);
+    const struct printed_column *column = &printer->columns.items[printer->filled];
+    char *end = make_room(printer, column->lead_length + record_room(value));
+    if (printer->filled == 0 && !printer->is_record)
+        *end++ = printer->rows ? ',' : '[';
+    end = json_value(mempcpy(end, column->lead, column->lead_length), value);
+    if (ends_row)
+        end = stpcpy(end, printer->is_record ? "\n}\n" : "}");
+    printer->pending.count = (size_t)(end - printer->pending.items);
 }
 
 void printer_add(struct printer *printer, struct value value)
 {
-    bool ends_row = printer->filled + 1 == printer->record.count;
+    bool ends_row = printer->filled + 1 == printer->columns.count;
     if (printer->format == FORMAT_TEXT) {
         if (printer->filled == 0)
             sheet_add_row(&printer->sheet);
-        sheet_add_text(&printer->sheet, value.text && !*value.text ? NULL : READABLE(value));
+        sheet_add_text(&printer->sheet,
+                       value.kind == VALUE_TEXT && !*value.text ? NULL : READABLE(value));
     } else if (printer->format == FORMAT_CSV) {
         if (printer->rows == 0 && printer->filled == 0)
-            csv_write_names(&printer->record, printer->out);
-        csv_write_value(value, printer->out);
-        putc_unlocked(ends_row ? '\n' : ',', printer->out);
+            add_csv_header(printer);
+        add_to_csv(printer, value, ends_row);
     } else {
         add_to_json(printer, value, ends_row);
     }
@@ -66,7 +109,7 @@ void printer_add(struct printer *printer, struct value value)
 void printer_can_spare_run(struct printer *printer, const char *name, size_t count)
 {
     for (size_t index = 0; index < printer->sheet.column_count; index++)
-        if (text_equal(printer->record.items[index].name, name))
+        if (text_equal(printer->columns.items[index].name, name))
             printer->spare[printer->spare_count++] = (struct column_run){index, count};
 }
 
@@ -109,11 +152,15 @@ void printer_finish(struct printer *printer)
     if (printer->format == FORMAT_TEXT && printer->rows > 0)
         print_text(printer);
     if (printer->format == FORMAT_CSV && printer->rows == 0)
-        csv_write_names(&printer->record, printer->out);
-    if (printer->format == FORMAT_JSON)
+        add_csv_header(printer);
+    write_pending(printer);
+    if (printer->format == FORMAT_JSON && !printer->is_record)
         fputs(printer->rows ? "\n]\n" : "[]\n", printer->out);
     sheet_free(&printer->sheet);
-    for (size_t index = 0; index < printer->record.count; index++)
-        free((char *)printer->record.items[index].name);
-    free(printer->record.items);
+    for (size_t index = 0; index < printer->columns.count; index++) {
+        free(printer->columns.items[index].name);
+        free(printer->columns.items[index].lead);
+    }
+    free(printer->columns.items);
+    free(printer->pending.items);
 }

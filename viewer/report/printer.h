@@ -6,12 +6,20 @@
 #include "viewer/report/options.h"
 #include "viewer/report/sheet.h"
 
+struct printed_column {
+    char *name;
+    char *lead; /* what comes before its values in JSON */
+    size_t lead_length;
+};
+
 /* Set `format` and `out` in a zeroed printer, add the columns, then the values row by row. */
 struct printer {
     enum format format;
     FILE *out;
     struct sheet sheet;
-    fact_list record; /* owns its texts */
+    bool is_record; /* it has one row, which JSON gives as an object of several lines */
+    LIST(struct printed_column) columns;
+    LIST(char) pending; /* CSV or JSON that is not written yet */
     size_t filled, rows;
     struct column_run {
         size_t first, count;

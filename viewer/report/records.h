@@ -1,19 +1,20 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Named values as programs read them: CSV and JSON. */
+/* Values as programs read them: CSV and JSON. */
 #ifndef EARVIEW_REPORT_RECORDS_H
 #define EARVIEW_REPORT_RECORDS_H
 
-#include <stdio.h>
+#include <string.h>
 
-#include "viewer/query/facts.h"
+#include "viewer/query/value.h"
 
-void csv_write_value(struct value value, FILE *out);
+/* More than the bytes that either form takes, with what parts it from the next. */
+static inline size_t record_room(struct value value)
+{
+    return 400 + (value.kind == VALUE_TEXT ? sizeof "\\uFFFD" * strlen(value.text) : 0);
+}
 
-/* Each writes one line. */
-void csv_write_names(const fact_list *record, FILE *out);
-void csv_write_values(const fact_list *record, FILE *out);
-
-/* Writes one object, with no newline after it. */
-void json_write_record(const fact_list *record, bool indented, FILE *out);
+/* These return the end, and need not put a NUL there. */
+char *csv_value(char *out, struct value value);
+char *json_value(char *out, struct value value);
 
 #endif

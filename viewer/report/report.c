@@ -11,15 +11,13 @@
 #include "viewer/query/conflicts.h"
 #include "viewer/query/distribution.h"
 #include "viewer/query/margins.h"
-#include "viewer/query/scan.h"
 #include "viewer/report/calls.h"
 #include "viewer/report/command.h"
 #include "viewer/report/printer.h"
 #include "viewer/query/readable.h"
 #include "viewer/report/views.h"
 #include "viewer/support/numbering.h"
-
-#define DEFAULT_BINS 32
+#include "viewer/query/grouper.h"
 
 /* Sampled conflicts take several times as long as the rest, so beyond this they must be asked for.
  */
@@ -34,6 +32,8 @@ struct table {
     struct profile profile; /* for programs, by region; else it has no figures */
     struct numbering profile_rows;
     bool ranked; /* the rows are in the order of their shares */
+    size_t left_out;
+    double listed_share;
 };
 
 static void choose_columns(struct table *table)
@@ -78,14 +78,6 @@ static void add_headings(struct printer *printer, const struct table *table)
         add_figure_columns(printer, &table->profile);
 }
 
-static uint64_t profile_key(const struct table *table, const struct place *place)
-{
-    uint64_t key = 0;
-    for (size_t index = 0; index < table->result.query.key_count; index++)
-        key = key_with(key, place_identity(place, table->result.query.keys[index]));
-    return key;
-}
-
 /* A region that is too brief to have samples still has calls, and gets an empty row. */
 static void join_profile(struct table *table, struct trace *trace,
                          const struct selection *selection)
@@ -93,7 +85,7 @@ static void join_profile(struct table *table, struct trace *trace,
     struct result *result = &table->result;
     struct numbering sampled = {0};
     for (size_t index = 0; index < result->rows.count; index++)
-        numbering_is_new(&sampled, profile_key(table, &result->rows.items[index].place));
+        number_of(&sampled, query_identity(&result->query, &result->rows.items[index].place));
     table->profile = profile_find(trace, selection, calls_query(table->options, PROFILE_NAMES));
     for (size_t index = 0; index < table->profile.rows.count; index++) {
         const struct profile_row *row = &table->profile.rows.items[index];
@@ -101,8 +93,8 @@ static void join_profile(struct table *table, struct trace *trace,
         place.region = row->region;
         place.thread = row->thread;
         place.rank = row->rank;
-        number_of(&table->profile_rows, profile_key(table, &place));
-        if (!numbering_has(&sampled, profile_key(table, &place)))
+        number_of(&table->profile_rows, query_identity(&result->query, &place));
+        if (!numbering_has(&sampled, query_identity(&result->query, &place)))
             LIST_ADD(result->rows, (struct row){.place = place, .cumulative = result->ranking_sum});
     }
     numbering_free(&sampled);
@@ -124,7 +116,8 @@ static void add_row(struct printer *printer, struct table *table, size_t number)
     printer_add(printer,
                 text_value(has_conflicts ? result_evidence(result, MEASURE_CONFLICTS) : NULL));
     if (table->profile.figure_count) {
-        size_t index = number_of(&table->profile_rows, profile_key(table, &row->place));
+        size_t index =
+            numbering_find(&table->profile_rows, query_identity(&result->query, &row->place));
         add_figures(printer, &table->profile,
                     index < table->profile.rows.count ? &table->profile.rows.items[index] : NULL);
     }
@@ -163,82 +156,44 @@ static void name_spare_columns(struct printer *printer, const struct result *res
         offer(printer, result, spare[index]);
 }
 
-static void print_table(struct table *table, struct cutoff cutoff)
+static void cut_rows(struct table *table)
 {
-    const struct result *result = &table->result;
-    struct printer printer = {.format = table->options->format, .out = stdout};
-    add_headings(&printer, table);
-    if (table->options->measure_count == 0)
-        name_spare_columns(&printer, result);
-    double listed = 0, traffic = value_number(result_total(result, MEASURE_TRAFFIC));
+    struct result *result = &table->result;
+    struct cutoff cutoff = cutoff_of(table->options, table->ranked);
+    if (cutoff.rows >= result->rows.count)
+        return;
+
+    double traffic = value_number(result_total(result, MEASURE_TRAFFIC));
+    size_t kept = 0;
     for (size_t number = 0; number < result->rows.count; number++) {
         const struct row *row = &result->rows.items[number];
         double share = value_number(result_value(result, row, MEASURE_SHARE));
         /* A stream costs next to no latency, and must not vanish unasked. */
         bool is_stream = !table->options->has_cutoff &&
                          100 * value_number(result_value(result, row, MEASURE_TRAFFIC)) > traffic;
-        if (is_stream || cutoff_lists(cutoff, number, share, listed)) {
-            add_row(&printer, table, number);
-            listed += share;
+        if (is_stream || cutoff_lists(cutoff, number, share, table->listed_share)) {
+            result->rows.items[kept++] = *row;
+            table->listed_share += share;
         }
     }
-    size_t left_out = result->rows.count - printer.rows;
+    table->left_out = result->rows.count - kept;
+    result->rows.count = kept;
+}
+
+static void print_table(struct table *table)
+{
+    const struct result *result = &table->result;
+    struct printer printer = {.format = table->options->format, .out = stdout};
+    add_headings(&printer, table);
+    if (table->options->measure_count == 0)
+        name_spare_columns(&printer, result);
+    for (size_t number = 0; number < result->rows.count; number++)
+        add_row(&printer, table, number);
     printer_finish(&printer);
-    if (left_out > 0 && table->options->format == FORMAT_TEXT)
-        printf("%zu more row%s, with a share of %.1f%%; --cutoff 0 lists all.\n", left_out,
-               plural(left_out), MAX(100 - listed, 0));
-}
 
-static struct bins choose_bins(struct trace *trace, const struct selection *selection,
-                               uint64_t count)
-{
-    struct range bounds = selection_bounds(selection, EAR_COLUMN_ADDRESS);
-    if (count && bounds.last != UINT64_MAX)
-        return bins_dividing(&(range_list){.items = &bounds, .count = 1}, count);
-    range_list extents = find_extents(trace, selection, count > 0);
-    struct bins bins =
-        count ? bins_dividing(&extents, count) : bins_rounded(&extents, 0, DEFAULT_BINS);
-    free(extents.items);
-    return bins;
-}
-
-/* With no count, a size of 1, 2 or 5 times a power of ten. */
-static struct bins choose_time_bins(const struct trace *trace, const struct selection *selection,
-                                    uint64_t count)
-{
-    struct range span =
-        range_intersection(trace_time_span(trace), selection_bounds(selection, EAR_COLUMN_TIME));
-    span.first = MIN(span.first, span.last);
-    if (count)
-        return bins_dividing(&(range_list){.items = &span, .count = 1}, count);
-    uint64_t size = 1;
-    for (unsigned step = 0; (span.last - span.first) / size >= DEFAULT_BINS; step++)
-        size = step % 3 == 1 ? size / 2 * 5 : size * 2;
-    return (struct bins){0, size};
-}
-
-static bool has_several_ranks(const struct catalog *catalog)
-{
-    const struct registry *processes = &catalog->processes;
-    for (size_t index = 1; index < processes->entries.count; index++)
-        if (((const struct process *)processes->entries.items[index])->rank !=
-            ((const struct process *)processes->entries.items[0])->rank)
-            return true;
-    return false;
-}
-
-static void complete_query(struct options *options, struct trace *trace,
-                           const struct selection *selection)
-{
-    struct query *query = &options->query;
-    bool by_address = query_has_key(query, KEY_ADDRESS);
-    if (by_address && query->bins.size == 0)
-        query->bins = choose_bins(trace, selection, options->bin_count);
-    if (query_has_key(query, KEY_TIME) && query->time_bins.size == 0)
-        query->time_bins = choose_time_bins(trace, selection, by_address ? 0 : options->bin_count);
-    /* One address in two ranks is two places. */
-    if (by_address && !query_has_key(query, KEY_RANK) && has_several_ranks(&trace->catalog))
-        query->keys[query->key_count++] = KEY_RANK;
+    if (table->left_out > 0 && table->options->format == FORMAT_TEXT)
+        printf("%zu more row%s, with a share of %.1f%%; --cutoff 0 lists all.\n", table->left_out,
+               plural(table->left_out), MAX(100 - table->listed_share, 0));
 }
 
 static bool asks_for(const struct options *options, enum column first, enum column last)
@@ -266,13 +221,7 @@ static void refine(struct result *result, const struct options *options, struct 
 /* Ranks without samples count towards the mean. */
 static void print_rank_balance(struct trace *trace, const struct selection *selection)
 {
-    struct numbering ranks = {0};
-    const struct registry *processes = &trace->catalog.processes;
-    for (size_t index = 0; index < processes->entries.count; index++)
-        number_of(&ranks,
-                  key_with(0, ((const struct process *)processes->entries.items[index])->rank));
-    size_t count = ranks.count;
-    numbering_free(&ranks);
+    size_t count = catalog_rank_count(&trace->catalog);
     struct result result =
         query_run(&(struct query){.key_count = 1, .keys = {KEY_RANK}}, trace, selection);
     result_sort(&result, result_cost(&result), false);
@@ -289,7 +238,7 @@ static void print_rank_balance(struct trace *trace, const struct selection *sele
 static char *report_totals(struct trace *trace, struct options *options,
                            const struct selection *selection)
 {
-    complete_query(options, trace, selection);
+    query_complete(&options->query, options->bin_count, trace, selection);
     struct table table = {.options = options,
                           .result = query_run(&options->query, trace, selection)};
     struct result *result = &table.result;
@@ -297,26 +246,34 @@ static char *report_totals(struct trace *trace, struct options *options,
         result_free(result);
         return xstrdup(SUMMARY_ONLY_MESSAGE);
     }
-    refine(result, options, trace, selection);
+    /* Unless they decide the order, the further passes are only for the rows that are listed. */
+    bool sorts_by_refined = options->sort >= MEASURE_CONFLICTS && options->sort < COLUMN_COUNT;
+    if (sorts_by_refined)
+        refine(result, options, trace, selection);
     enum column order =
         options->sort == COLUMN_COUNT ? result_natural_order(result) : options->sort;
     result_sort(result, order, false);
-    if (options->has_buckets && !query_has_key(&result->query, KEY_BUCKET))
-        table.distribution = distribution_find(result, trace, selection);
     table.ranked = order == result->ranking || order == MEASURE_SHARE;
-    choose_columns(&table);
+
     bool has_calls = options->measure_count == 0 && calls_fit(trace, &options->query, selection);
     if (has_calls && options->format != FORMAT_TEXT && !options->has_buckets)
         join_profile(&table, trace, selection);
+    bool is_empty = result->rows.count == 0;
+    cut_rows(&table);
+    if (!sorts_by_refined)
+        refine(result, options, trace, selection);
+    if (options->has_buckets && !query_has_key(&result->query, KEY_BUCKET))
+        table.distribution = distribution_find(result, trace, selection);
+    choose_columns(&table);
 
     if (options->format == FORMAT_TEXT)
         print_opening(trace, &options->filter, result->totals.samples);
-    print_table(&table, cutoff_of(options, table.ranked));
-    if (result->rows.count == 0 && options->format == FORMAT_TEXT)
+    print_table(&table);
+    if (is_empty && options->format == FORMAT_TEXT)
         puts(describe_emptiness(trace));
-    else if (result->rows.count == 0)
+    else if (is_empty)
         warnx("%s", describe_emptiness(trace));
-    if (options->format == FORMAT_TEXT && has_several_ranks(&trace->catalog))
+    if (options->format == FORMAT_TEXT && catalog_rank_count(&trace->catalog) > 1)
         print_rank_balance(trace, selection);
     if (has_calls && options->format == FORMAT_TEXT) {
         putchar('\n');

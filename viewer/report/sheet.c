@@ -12,9 +12,10 @@ void sheet_free(struct sheet *sheet)
     for (size_t column = 0; column < sheet->column_count; column++) {
         free(sheet->columns[column].title);
         free(sheet->columns[column].subtitle);
-        for (size_t row = 0; row < sheet->rows.count; row++)
-            free(sheet->rows.items[row].cells[column]);
     }
+    for (size_t index = 0; index < sheet->cells.count; index++)
+        free(sheet->cells.items[index]);
+    free(sheet->cells.items);
     free(sheet->rows.items);
     *sheet = (struct sheet){0};
 }
@@ -50,13 +51,13 @@ char *column_title(const struct trace *trace, enum column column)
 
 void sheet_add_row(struct sheet *sheet)
 {
-    LIST_ADD(sheet->rows, (struct sheet_row){0});
+    LIST_ADD(sheet->rows, (struct sheet_row){.first = sheet->cells.count});
 }
 
 void sheet_add_text(struct sheet *sheet, const char *text)
 {
     struct sheet_row *row = &sheet->rows.items[sheet->rows.count - 1];
-    row->cells[row->count] = place_in(&sheet->columns[row->count], text);
+    LIST_ADD(sheet->cells, place_in(&sheet->columns[row->count], text));
     row->count++;
 }
 
@@ -82,6 +83,12 @@ void sheet_add_facts(struct sheet *sheet, const struct trace *trace)
     free(facts.items);
 }
 
+const char *sheet_cell(const struct sheet *sheet, size_t row, size_t column)
+{
+    struct sheet_row cells = sheet->rows.items[row];
+    return column < cells.count ? sheet->cells.items[cells.first + column] : NULL;
+}
+
 int sheet_width(const struct sheet *sheet)
 {
     int width = -SHEET_GAP;
@@ -92,7 +99,7 @@ int sheet_width(const struct sheet *sheet)
 }
 
 /* Prints nothing if every cell is blank. */
-static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out)
+static void print_cells(const struct sheet *sheet, const char *const *cells, FILE *out)
 {
     int spaces = 0;
     bool printed = false;
@@ -105,8 +112,9 @@ static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out
         padding = MAX(padding, 0);
         spaces += column->numeric ? padding : 0;
         if (text) {
-            fprintf(out, "%*s%s", spaces, "", text);
-            spaces = 0;
+            for (; spaces > 0; spaces--)
+                putc_unlocked(' ', out);
+            fputs_unlocked(text, out);
             printed = true;
         }
         spaces += SHEET_GAP + (column->numeric ? 0 : padding);
@@ -117,14 +125,18 @@ static void print_cells(const struct sheet *sheet, char *const *cells, FILE *out
 
 void sheet_print(const struct sheet *sheet, FILE *out)
 {
-    struct sheet_row titles = {0};
-    struct sheet_row subtitles = {0};
-    for (size_t index = 0; index < sheet->column_count; index++) {
-        titles.cells[index] = sheet->columns[index].title;
-        subtitles.cells[index] = sheet->columns[index].subtitle;
+    const char *cells[SHEET_MAX_COLUMNS], *subtitles[SHEET_MAX_COLUMNS];
+    for (size_t column = 0; column < sheet->column_count; column++) {
+        cells[column] = sheet->columns[column].title;
+        subtitles[column] = sheet->columns[column].subtitle;
     }
-    print_cells(sheet, titles.cells, out);
-    print_cells(sheet, subtitles.cells, out);
-    for (size_t index = 0; index < sheet->rows.count; index++)
-        print_cells(sheet, sheet->rows.items[index].cells, out);
+    print_cells(sheet, cells, out);
+    print_cells(sheet, subtitles, out);
+
+    for (size_t row = 0; row < sheet->rows.count; row++) {
+        for (size_t column = 0; column < sheet->column_count; column++)
+            cells[column] = sheet_cell(sheet, row, column);
+        print_cells(sheet, cells, out);
+    }
 }
+

@@ -18,9 +18,9 @@ struct sheet_column {
     bool hidden;            /* from sheet_print() */
 };
 
+/* A run of the sheet's cells. */
 struct sheet_row {
-    char *cells[SHEET_MAX_COLUMNS]; /* NULL is blank */
-    size_t count;
+    size_t first, count;
 };
 
 /* A zeroed sheet is empty. All texts are copied. */
@@ -28,6 +28,7 @@ struct sheet {
     size_t column_count;
     struct sheet_column columns[SHEET_MAX_COLUMNS];
     LIST(struct sheet_row) rows;
+    LIST(char *) cells;
 };
 
 void sheet_free(struct sheet *sheet);
@@ -45,6 +46,9 @@ void sheet_add_value(struct sheet *sheet, struct value value);
 
 /* Fills an empty sheet with the facts of a run, one a row. */
 void sheet_add_facts(struct sheet *sheet, const struct trace *trace);
+
+/* NULL if it is blank. */
+const char *sheet_cell(const struct sheet *sheet, size_t row, size_t column);
 
 /* As printed. */
 int sheet_width(const struct sheet *sheet);

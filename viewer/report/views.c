@@ -11,9 +11,9 @@
 #include "viewer/report/printer.h"
 #include "viewer/query/readable.h"
 #include "viewer/report/report.h"
+#include "viewer/query/line_bytes.h"
 
 #define MATRIX_THREADS 32 /* more are listed in pairs */
-#define LINE_PARTS 64
 #define DATA (COLUMN(OBJECT) | COLUMN(PROCESS))
 
 struct viewing {
@@ -229,8 +229,7 @@ static void show_contention(struct viewing *viewing)
     bool lists = true;
     for (size_t index = 0; index < rows.count; index++) {
         const struct contention *row = &rows.items[index];
-        if (index == 0 || row->place.address != row[-1].place.address ||
-            row->place.process != row[-1].place.process)
+        if (index == 0 || !is_same_line(&row->place, &row[-1].place))
             lists = is_listed(viewing, index, (double)row->line_accesses, accesses, &listed);
         else
             viewing->left_out += !lists;

@@ -5,16 +5,27 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <malloc.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define WORTH_HUGE_PAGES ((size_t)4 << 20)
 
 void xmalloc_failed(size_t size)
 {
     errx(2, "out of memory allocating %zu bytes", size);
 }
 
+/* Large tables are filled at once and then jumped about in: huge pages save faults and misses. */
 static void *checked(void *block, size_t size)
 {
     if (!block)
         xmalloc_failed(size);
+    if (size >= WORTH_HUGE_PAGES) {
+        size_t skipped = (uintptr_t)block % (size_t)getpagesize();
+        madvise((char *)block - skipped, skipped + malloc_usable_size(block), MADV_HUGEPAGE);
+    }
     return block;
 }
 
@@ -45,7 +56,7 @@ char *xstrdup(const char *text)
 
 char *xstrndup(const char *text, size_t most)
 {
-    return checked(strndup(text, most), most);
+    return checked(strndup(text, most), strnlen(text, most));
 }
 
 char *xvasprintf(const char *format, va_list arguments)

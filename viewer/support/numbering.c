@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/support/numbering.h"
 
-/* Roomy, so that the few groups of most queries are found at the first try. */
-#define FIRST_SLOTS 2048
+#define FIRST_SLOTS 16
 
 void numbering_free(struct numbering *numbering)
 {
@@ -19,10 +18,15 @@ size_t numbering_find(const struct numbering *numbering, uint64_t key)
     return SIZE_MAX;
 }
 
-void numbering_grow(struct numbering *numbering)
+void numbering_reserve(struct numbering *numbering, size_t count)
 {
     size_t old_size = numbering->slots ? numbering->mask + 1 : 0;
-    size_t size = MAX(2 * old_size, FIRST_SLOTS);
+    size_t size = MAX(old_size, FIRST_SLOTS);
+    while (2 * count >= size)
+        size *= 2;
+    if (size == old_size)
+        return;
+
     struct numbering_slot *slots = xcalloc(size, sizeof *slots);
     for (size_t index = 0; index < old_size; index++) {
         struct numbering_slot slot = numbering->slots[index];

@@ -16,7 +16,9 @@ struct numbering {
 };
 
 void numbering_free(struct numbering *numbering);
-void numbering_grow(struct numbering *numbering);
+
+/* Makes room for at least `count` keys. */
+void numbering_reserve(struct numbering *numbering, size_t count);
 
 /* Folds one more value into a key, which starts as 0. Keys of one value never collide, and longer
    ones only with a chance of 2^-64 a pair. */
@@ -31,7 +33,7 @@ static inline uint64_t key_with(uint64_t key, uint64_t value)
 static inline size_t number_of(struct numbering *numbering, uint64_t key)
 {
     if (2 * numbering->count >= numbering->mask)
-        numbering_grow(numbering);
+        numbering_reserve(numbering, numbering->count + 1);
     for (uint64_t at = key;; at++) {
         struct numbering_slot *slot = &numbering->slots[at & numbering->mask];
         if (!slot->successor)
@@ -39,6 +41,14 @@ static inline size_t number_of(struct numbering *numbering, uint64_t key)
         if (slot->key == key)
             return slot->successor - 1;
     }
+}
+
+/* Starts to fetch the slot of a key that is due in about NUMBERING_LEAD calls. */
+#define NUMBERING_LEAD 12
+static inline void numbering_expect(const struct numbering *numbering, uint64_t key)
+{
+    if (numbering->slots)
+        __builtin_prefetch(&numbering->slots[key & numbering->mask]);
 }
 
 /* SIZE_MAX if the key has no number. */

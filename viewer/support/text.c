@@ -58,6 +58,10 @@ void text_sanitize(char *text, bool keep_newlines)
 
 static int next_width(const char **text)
 {
+    if (**text >= ' ' && **text <= '~') {
+        ++*text;
+        return 1;
+    }
     int width = wcwidth(text_next(text));
     return width < 0 ? 1 : width;
 }

@@ -25,6 +25,18 @@ bool text_equal(const char *a, const char *b);
 /* As strsep, but without the spaces that people type around an item. */
 char *text_next_item(char **list, const char *separator);
 
+/* Writes at least `least` digits, and no NUL; returns their end. Many times as fast as printf. */
+static inline char *text_digits(char *out, uint64_t number, unsigned base, int least)
+{
+    int count = 1;
+    for (uint64_t rest = number; rest >= base; rest /= base)
+        count++;
+    char *end = out + (count > least ? count : least);
+    for (char *digit = end; digit > out; number /= base)
+        *--digit = "0123456789abcdef"[number % base];
+    return end;
+}
+
 /* These read the whole of `text`, and take no sign. */
 bool parse_number(const char *text, uint64_t *number); /* decimal, or hex after 0x */
 bool parse_hex(const char *text, uint64_t *number);    /* 0x is optional */

@@ -140,6 +140,18 @@ uint64_t catalog_rank(const struct catalog *catalog, uint64_t process_id)
     return process ? process->rank : NOT_KNOWN;
 }
 
+size_t catalog_rank_count(const struct catalog *catalog)
+{
+    struct numbering ranks = {0};
+    for (size_t index = 0; index < catalog->processes.entries.count; index++) {
+        const struct process *process = catalog->processes.entries.items[index];
+        number_of(&ranks, key_with(0, process->rank));
+    }
+    size_t count = ranks.count;
+    numbering_free(&ranks);
+    return count;
+}
+
 const char *catalog_setting(const struct catalog *catalog, const char *name)
 {
     const struct interned *known = registry_find(catalog->texts, ear_checksum(name, strlen(name)));

@@ -84,6 +84,9 @@ const struct object *catalog_object(const struct catalog *catalog, uint64_t id);
 const struct region *catalog_region(const struct catalog *catalog, uint64_t id);
 uint64_t catalog_rank(const struct catalog *catalog, uint64_t process_id);
 
+/* Of different ranks; processes with none count as one. */
+size_t catalog_rank_count(const struct catalog *catalog);
+
 /* The value of an INFO key. */
 const char *catalog_setting(const struct catalog *catalog, const char *name);
 uint64_t catalog_number(const struct catalog *catalog, const char *name);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/trace/definitions.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "viewer/support/text.h"
@@ -13,6 +12,7 @@ struct source {
     struct catalog *catalog;
     const struct decoder *decoder;
     uint32_t row;
+    const char **recent; /* by column: the text of the row before, which often recurs */
 };
 
 static uint64_t number(const struct source *source, enum ear_column_id id)
@@ -30,7 +30,9 @@ static uint64_t nonzero(const struct source *source, enum ear_column_id id)
 static const char *text(const struct source *source, enum ear_column_id id)
 {
     const char *value = decoder_text(source->decoder, id, source->row);
-    return value ? catalog_intern(source->catalog, xstrdup(value)) : NULL;
+    if (value && !text_equal(value, source->recent[id]))
+        source->recent[id] = catalog_intern(source->catalog, xstrdup(value));
+    return value ? source->recent[id] : NULL;
 }
 
 static const char *base_name(const struct source *source, enum ear_column_id id)
@@ -41,11 +43,14 @@ static const char *base_name(const struct source *source, enum ear_column_id id)
 
 static const char *file_and_line(const struct source *source)
 {
-    const char *file = base_name(source, EAR_COLUMN_FILE);
+    const char *path = decoder_text(source->decoder, EAR_COLUMN_FILE, source->row);
     uint64_t line = nonzero(source, EAR_COLUMN_LINE);
-    if (!file || line == NOT_KNOWN)
-        return file;
-    return catalog_intern(source->catalog, xasprintf("%s:%" PRIu64, file, line));
+    if (!path || line == NOT_KNOWN)
+        return base_name(source, EAR_COLUMN_FILE);
+
+    char digits[24];
+    *text_digits(digits, line, 10, 1) = '\0';
+    return catalog_intern(source->catalog, concat(lbasename(path), ":", digits, NULL));
 }
 
 static void read_setting(const struct source *source)
@@ -96,8 +101,7 @@ static void read_object(const struct source *source)
     const char *origin = file_and_line(source);
     object->name = name ? name : "[unnamed]";
     object->origin = origin;
-    object->identity =
-        catalog_intern(source->catalog, xasprintf("%s\n%s", object->name, origin ? origin : ""));
+    object->identity = catalog_intern(source->catalog, concat(object->name, "\n", origin, NULL));
     object->file = text(source, EAR_COLUMN_FILE);
     object->line_number = nonzero(source, EAR_COLUMN_LINE);
     object->module_id = number(source, EAR_COLUMN_MODULE);
@@ -146,8 +150,9 @@ static void read_chunk(struct catalog *catalog, struct decoder *decoder, struct 
     if (table >= ARRAY_SIZE(readers) || !readers[table] ||
         !decoder_load(decoder, chunk, EVERY_COLUMN))
         return;
+    const char *recent[EAR_COLUMN_LIMIT] = {0};
     for (uint32_t row = 0; row < chunk->header.rows; row++)
-        readers[table](&(struct source){catalog, decoder, row});
+        readers[table](&(struct source){catalog, decoder, row, recent});
 }
 
 /* The last folder on the file's path, for the caller to free; NULL if there is no telling. */
@@ -163,28 +168,43 @@ static char *folder_of(const struct site *site)
     return folder;
 }
 
+/* The source files of one name. */
+struct namesakes {
+    uint64_t name;
+    const char *folder; /* of the last one met */
+    bool several;
+};
+
+/* NULL if there is no telling the site's folder. */
+static struct namesakes *meet_file(struct registry *files, struct catalog *catalog,
+                                   const struct site *site)
+{
+    char *found = site->file ? folder_of(site) : NULL;
+    if (!found)
+        return NULL;
+
+    const char *folder = catalog_intern(catalog, found);
+    const char *name = catalog_intern(catalog, xstrdup(lbasename(site->file)));
+    struct namesakes *file = registry_entry(files, (uintptr_t)name, sizeof *file);
+    file->several |= file->folder && file->folder != folder;
+    file->folder = folder;
+    return file;
+}
+
 /* Otherwise mesh/init.c:12 and solver/init.c:12 would be one line. */
 static void tell_files_apart(struct catalog *catalog)
 {
-    struct namesakes {
-        uint64_t name;
-        const char *folder;
-        bool several;
-    };
     struct registry files = {0};
     for (int pass = 0; pass < 2; pass++) {
+        const struct site *before = NULL;
+        const struct namesakes *file = NULL;
         for (size_t index = 0; index < catalog->sites.entries.count; index++) {
             struct site *site = catalog->sites.entries.items[index];
-            char *found = site->file ? folder_of(site) : NULL;
-            if (!found)
-                continue;
-            const char *folder = catalog_intern(catalog, found);
-            const char *name = catalog_intern(catalog, xstrdup(lbasename(site->file)));
-            struct namesakes *file = registry_entry(&files, (uintptr_t)name, sizeof *file);
-            file->several |= file->folder && file->folder != folder;
-            file->folder = folder;
-            if (pass > 0 && file->several)
-                site->line = catalog_intern(catalog, concat(folder, "/", site->line, NULL));
+            if (!before || site->file != before->file || site->directory != before->directory)
+                file = meet_file(&files, catalog, site);
+            if (pass > 0 && file && file->several)
+                site->line = catalog_intern(catalog, concat(file->folder, "/", site->line, NULL));
+            before = site;
         }
     }
     registry_free(&files);

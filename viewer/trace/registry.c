@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/trace/registry.h"
+#include "viewer/support/order.h"
 
-static int compare_keys(const void *a, const void *b)
+static void find_key(const void *entry, uint64_t *keys, const void *context)
 {
-    return COMPARE(**(const uint64_t *const *)a, **(const uint64_t *const *)b);
+    find_own_key(*(const void *const *)entry, keys, context);
 }
 
 void *registry_find(const struct registry *registry, uint64_t key)
 {
+    /* Ids mostly count up from 1. */
+    if (key - 1 < registry->entries.count && *(uint64_t *)registry->entries.items[key - 1] == key)
+        return registry->entries.items[key - 1];
+
     size_t number = numbering_find(&registry->numbering, key_with(0, key));
     return number == SIZE_MAX ? NULL : registry->by_number.items[number];
 }
@@ -34,5 +39,5 @@ void registry_free(struct registry *registry)
 
 void registry_sort(struct registry *registry)
 {
-    LIST_SORT(registry->entries, compare_keys);
+    LIST_SORT_BY(registry->entries, .width = 1, .find_keys = find_key);
 }

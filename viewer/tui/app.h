@@ -13,6 +13,7 @@
 #include "viewer/tui/terminal.h"
 
 struct app;
+struct screen;
 struct view;
 
 /* What the samples of a view have in common, beyond the filter. */
@@ -32,6 +33,7 @@ struct binding {
     key_action *action;
     const char *label, *hint; /* on the bottom row, if there is a hint */
     const char *help;
+    const struct screen *page; /* that the key opens over the view, and closes */
 };
 
 /* One kind of view. All but `name` and `arrange` are optional. */

@@ -72,8 +72,8 @@ static void change(struct app *app, struct view *view, int key)
 }
 
 static const struct binding bindings[] = {
-    {{'x'}, change, "x", "threads", "a row for each thread, or for all together"},
-    {{'<', '>'}, change, "< >", "columns", "move the columns left or right"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {{'x'}, change, "x", "threads", .help = "a row for each thread, or for all together"},
+    {{'<', '>'}, change, "< >", "columns", .help = "move the columns left or right"},
+    {.action = NULL}};
 
 const struct screen calls_screen = {.name = "Calls", .arrange = arrange, .bindings = bindings};

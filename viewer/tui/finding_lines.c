@@ -45,7 +45,7 @@ void add_open_questions(struct grid *grid, const struct findings *findings)
 
 void describe_finding(const struct finding *finding, struct details *details)
 {
-    details->title = xstrdup(finding_kind_names[finding->kind]);
+    details->title = xstrdup(finding->kind);
     if (finding->threads && *finding->threads)
         details->title =
             reconcat(details->title, details->title, ", threads ", finding->threads, NULL);

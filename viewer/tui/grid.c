@@ -199,9 +199,10 @@ void grid_jump(const struct grid *grid, struct grid_position *position, size_t l
 bool grid_line_matches(const struct grid *grid, size_t line, const char *text)
 {
     const char *own_text = grid->lines.items[line].text;
-    const struct sheet_row *row = &grid->sheet.rows.items[line];
     bool found = own_text && strcasestr(own_text, text);
-    for (size_t column = 0; column < row->count && !found; column++)
-        found = row->cells[column] && strcasestr(row->cells[column], text);
+    for (size_t column = 0; column < grid->sheet.column_count && !found; column++) {
+        const char *cell = sheet_cell(&grid->sheet, line, column);
+        found = cell && strcasestr(cell, text);
+    }
     return found && takes_cursor(grid, line);
 }

@@ -178,9 +178,9 @@ static void draw_cells(const struct drawing *drawing, size_t index, enum style s
             draw_strip(drawing, pen, index, cursor);
         } else if (column + 1 == grid->picture_column) {
             pen_write(&pen, grid->lines.items[index].store_share > 0 ? STYLE_STORE : STYLE_LOAD,
-                      grid->sheet.rows.items[index].cells[column]);
+                      sheet_cell(&grid->sheet, index, column));
         } else {
-            draw_cell(pen, style, grid->sheet.rows.items[index].cells[column],
+            draw_cell(pen, style, sheet_cell(&grid->sheet, index, column),
                       grid->sheet.columns[column].numeric);
         }
     }

@@ -213,9 +213,9 @@ static void enter(struct app *app, struct view *view, const struct grid_line *li
 }
 
 static const struct binding bindings[] = {
-    {{'x'}, switch_axis, "x", "time/thread", "put time or threads across the screen"},
+    {{'x'}, switch_axis, "x", "time/thread", .help = "put time or threads across the screen"},
     ADDRESS_BINDINGS,
-    {{0}, NULL, NULL, NULL, NULL}};
+    {.action = NULL}};
 
 const struct screen heat_map_screen = {.name = "Heat map",
                                        .read = read_map,

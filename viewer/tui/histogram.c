@@ -107,7 +107,7 @@ static void sort(struct app *app, struct view *view)
     view->other_order = !view->other_order;
 }
 
-static const struct binding bindings[] = {ADDRESS_BINDINGS, {{0}, NULL, NULL, NULL, NULL}};
+static const struct binding bindings[] = {ADDRESS_BINDINGS, {.action = NULL}};
 
 const struct screen histogram_screen = {.name = "Addresses",
                                         .read = read_map,

@@ -113,14 +113,19 @@ static void reload(struct app *app, struct view *view, int key)
     clearok(stdscr, true);
 }
 
+static const struct binding *find_binding(const struct binding *list, int key)
+{
+    for (; key != 0 && list && list->action; list++)
+        for (size_t slot = 0; slot < ARRAY_SIZE(list->keys); slot++)
+            if (list->keys[slot] == key)
+                return list;
+    return NULL;
+}
+
 /* The key that opened a page also closes it. */
 static void toggle_page(struct app *app, struct view *view, int key)
 {
-    const struct screen *page = key == 'i' ? &info_screen : &help_screen;
-    if (key == 'f' || key == '\\')
-        page = &filters_screen;
-    if (key == 'C')
-        page = &calls_screen;
+    const struct screen *page = find_binding(common_bindings, key)->page;
     if (view->screen == page)
         app_pop(app);
     else
@@ -141,42 +146,33 @@ const struct binding common_bindings[] = {
     {{'1', '2', '3', '4', '5', '6', '7', '\t', KEY_BTAB},
      switch_tab,
      .help = "switch screen, keeping the zoom"},
-    {{'f', '\\'}, toggle_page, "f", "filter", "see and change all filters"},
+    {{'f', '\\'}, toggle_page, "f", "filter", .help = "see and change all filters", .page = &filters_screen},
     {{'F'}, clear_filters, .help = "turn all filters off"},
-    {{'/'}, start_search, "/", "search", "search this screen"},
+    {{'/'}, start_search, "/", "search", .help = "search this screen"},
     {{'n', 'N'}, repeat_search, .help = "find the next or the previous"},
-    {{'P'}, save_view, "P", "save", "save this screen as text"},
+    {{'P'}, save_view, "P", "save", .help = "save this screen as text"},
     {{'r', CONTROL_L}, reload, .help = "load this screen again; redraw it"},
-    {{'C'}, toggle_page, .help = "calls, time, counters and energy by region"},
-    {{'i'}, toggle_page, "i", "run info", "what was recorded, and how"},
-    {{'?', 'h', KEY_F(1)}, toggle_page, .help = "this help"},
+    {{'C'}, toggle_page, .help = "calls, time, counters and energy by region", .page = &calls_screen},
+    {{'i'}, toggle_page, "i", "run info", .help = "what was recorded, and how", .page = &info_screen},
+    {{'?', 'h', KEY_F(1)}, toggle_page, .help = "this help", .page = &help_screen},
     {{'q'}, quit, .help = "quit"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {.action = NULL}};
 
 const struct binding sample_bindings[] = {
-    {{'m', 'M'}, reweigh, "m", "weight", "weigh by latency, misses, accesses, samples, ..."},
-    {{'a'}, zoom_to_source, "a", "source", "the source of the cursor's row"},
-    {{'d'}, zoom_to_cache_line, "d", "cache line", "a hot cache line of that row, by thread"},
+    {{'m', 'M'}, reweigh, "m", "weight", .help = "weigh by latency, misses, accesses, samples, ..."},
+    {{'a'}, zoom_to_source, "a", "source", .help = "the source of the cursor's row"},
+    {{'d'}, zoom_to_cache_line, "d", "cache line", .help = "a hot cache line of that row, by thread"},
     {{'o'}, zoom_to_overview, .help = "an overview of that row"},
-    {{'v', 'V'}, zoom_to_table, "v", "table", "a table by object, line, field, core, ..."},
+    {{'v', 'V'}, zoom_to_table, "v", "table", .help = "a table by object, line, field, core, ..."},
     {{'H'}, go_to_heaviest, .help = "go to the heaviest row"},
     {{'s', 'I'}, sort, .help = "sort by something else; reverse the order"},
-    {{'t', 'c', '@'}, ask_for_filter, "t", "thread", "filter by thread, core or instruction"},
+    {{'t', 'c', '@'}, ask_for_filter, "t", "thread", .help = "filter by thread, core or instruction"},
     {{'w'}, cycle_kinds, .help = "loads only, stores only, or both"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {.action = NULL}};
 
 const struct binding strip_bindings[] = {
     {{KEY_LEFT, KEY_RIGHT, '<', '>'}, move_along_strip, .help = "move across, by 1 or 10 cells"},
-    {{0}, NULL, NULL, NULL, NULL}};
-
-static const struct binding *find_binding(const struct binding *list, int key)
-{
-    for (; key != 0 && list && list->action; list++)
-        for (size_t slot = 0; slot < ARRAY_SIZE(list->keys); slot++)
-            if (list->keys[slot] == key)
-                return list;
-    return NULL;
-}
+    {.action = NULL}};
 
 struct binding_lists {
     const struct binding *lists[4]; /* any can be NULL */

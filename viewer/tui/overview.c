@@ -28,11 +28,16 @@ struct overview {
 static void read_totals(struct app *app, struct view *view, const struct selection *selection)
 {
     struct overview *overview = view->data = xcalloc(1, sizeof *overview);
-    for (size_t index = 0; index < SECTION_COUNT; index++) {
-        struct query query = {.key_count = 1, .keys = {sections[index].key}, .find_sites = true};
-        if (sections[index].key != KEY_RANK || app->trace->catalog.processes.entries.count > 1)
-            overview->results[index] = query_run(&query, app->trace, selection);
-    }
+    /* The ranks come last. */
+    size_t count = SECTION_COUNT - (app->trace->catalog.processes.entries.count <= 1);
+    struct query_task tasks[SECTION_COUNT];
+    for (size_t index = 0; index < count; index++)
+        tasks[index] = (struct query_task){
+            .query = {.key_count = 1, .keys = {sections[index].key}, .find_sites = true},
+            .selection = selection};
+    queries_run(tasks, count, app->trace);
+    for (size_t index = 0; index < count; index++)
+        overview->results[index] = tasks[index].result;
 }
 
 static void read_findings(struct app *app, struct view *view, const struct selection *selection)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The screens that are only read: the help, and the facts of the run. */
 #include "viewer/tui/keys.h"
+#include "viewer/tui/tabs.h"
 
 static const char *name_of_key(int key)
 {
@@ -34,8 +35,6 @@ static void add_bindings(struct grid *grid, const char *heading, const struct bi
 
 static void arrange_help(struct app *app, struct view *view)
 {
-    static const struct screen *const screens[] = {&histogram_screen, &heat_map_screen,
-                                                   &source_screen, &sharing_screen, &table_screen};
     static const char *const terms[][2] = {
         {"latency", "the wait for one access, not time lost"},
         {"traffic", "a bound on the bytes entering L1"},
@@ -53,9 +52,12 @@ static void arrange_help(struct app *app, struct view *view)
     add_bindings(grid, "Everywhere", common_bindings);
     add_bindings(grid, "Wherever samples are shown", sample_bindings);
     add_bindings(grid, "On maps", strip_bindings);
-    for (size_t index = 0; index < ARRAY_SIZE(screens); index++)
-        if (screens[index] != below)
-            add_bindings(grid, screens[index]->name, screens[index]->bindings);
+    for (int tab = 0; tab <= TAB_COUNT; tab++) {
+        const struct screen *screen = tab < TAB_COUNT ? tab_screen(app, tab) : &table_screen;
+        if (screen != below)
+            add_bindings(grid, screen->name, screen->bindings);
+    }
+
     grid_add_note(grid, LINE_HEADING, xstrdup("Terms"));
     for (size_t index = 0; index < ARRAY_SIZE(terms); index++) {
         grid_add_line(grid, (struct grid_line){0});

@@ -212,9 +212,9 @@ static void toggle_written(struct app *app, struct view *view, int key)
 }
 
 static const struct binding bindings[] = {
-    {{'x'}, switch_axis, "x", "lines/matrix", "contended lines, or the matrix of threads"},
+    {{'x'}, switch_axis, "x", "lines/matrix", .help = "contended lines, or the matrix of threads"},
     {{'W'}, toggle_written, .help = "in the matrix: all shared lines, or just written ones"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {.action = NULL}};
 
 const struct screen sharing_screen = {.name = "Sharing",
                                       .read = read_sharing,

@@ -321,11 +321,11 @@ static void add_region(struct app *app, struct view *view, int key)
 }
 
 static const struct binding bindings[] = {
-    {{']', '['}, step_by_heat, "] [", "hot lines", "go to the next cooler or hotter line"},
+    {{']', '['}, step_by_heat, "] [", "hot lines", .help = "go to the next cooler or hotter line"},
     {{'+', '-', '='}, change_context, .help = "show more or fewer of the lines around"},
-    {{'e'}, edit, "e", "edit", "open this line in $VISUAL or $EDITOR"},
-    {{'R'}, add_region, "R", "region", "select lines, and mark them as a region"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {{'e'}, edit, "e", "edit", .help = "open this line in $VISUAL or $EDITOR"},
+    {{'R'}, add_region, "R", "region", .help = "select lines, and mark them as a region"},
+    {.action = NULL}};
 
 const struct screen source_screen = {.name = "Source",
                                      .read = read_lines,

@@ -104,22 +104,18 @@ static bool can_group_by(const struct trace *trace, enum column key)
 
 static void regroup(struct app *app, struct view *view, int key)
 {
-    static const enum column keys[] = {
-        KEY_OBJECT, KEY_LINE,   KEY_INSTRUCTION, KEY_FUNCTION, KEY_THREAD, KEY_CORE,  KEY_REGION,
-        KEY_FIELD,  KEY_MEMORY, KEY_MODULE,      KEY_RANK,     KEY_NODE,   KEY_LEVEL, KEY_TLB};
-    size_t index = 0;
-    while (index + 1 < ARRAY_SIZE(keys) && keys[index] != view->query.keys[0])
-        index++;
+    enum column next = MIN(view->query.keys[0], FIRST_BINNED_KEY - 1);
     do
-        index = (index + (key == 'v' ? 1 : ARRAY_SIZE(keys) - 1)) % ARRAY_SIZE(keys);
-    while (!can_group_by(app->trace, keys[index]));
-    view->query = (struct query){.key_count = 1, .keys = {keys[index]}};
+        next = (next + (key == 'v' ? 1 : FIRST_BINNED_KEY - 1)) % FIRST_BINNED_KEY;
+    while (!can_group_by(app->trace, next));
+
+    view->query = (struct query){.key_count = 1, .keys = {next}};
     view_restart(view);
 }
 
 static const struct binding bindings[] = {
-    {{'v', 'V'}, regroup, "v", "group by", "group by the next or the previous key"},
-    {{0}, NULL, NULL, NULL, NULL}};
+    {{'v', 'V'}, regroup, "v", "group by", .help = "group by the next or the previous key"},
+    {.action = NULL}};
 
 const struct screen table_screen = {.name = "Table",
                                     .read = read_rows,
