@@ -8,7 +8,7 @@ CHECK_PROGRAMS += $(QUERY_TIMER)
 $(QUERY_TIMER): $(call objects,testsuite/bench/queries.c) $(VIEWER_OBJECTS)
 SHAPE_GENERATOR := $(BUILD)/check/make-shape
 $(SHAPE_GENERATOR): $(call objects,testsuite/bench/make-shape.c testsuite/eartrace.viewer/workload.c \
-    viewer/import/rows.c runtime/trace/encode.c runtime/trace/samples.c)
+    viewer/trace/rows.c runtime/trace/encode.c runtime/trace/samples.c)
 $(QUERY_TIMER) $(SHAPE_GENERATOR):
 	$(call link,$(VIEWER_LIBS))
 

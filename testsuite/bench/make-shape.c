@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "testsuite/eartrace.viewer/workload.h"
-#include "viewer/import/rows.h"
+#include "viewer/trace/rows.h"
 
 #define LOOP_SITES 4
 #define BURST 32

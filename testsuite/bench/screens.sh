@@ -1,9 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 # How soon earview-tui answers on a large trace, as seen through tmux, whose own delay is included.
-# Settings: SAMPLES, or TRACE for a trace of your own.
+# Settings: SAMPLES; or SHAPE, from shapes.sh; or TRACE for a trace of your own.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=shapes.sh
+source "$bench/shapes.sh"
 
 terminal() {
     tmux -f /dev/null -S "$work/tmux" "$@"
@@ -53,7 +55,7 @@ tour() {
     local start
     terminal new-session -d -x 120 -y 40 sh
     start=$(now)
-    terminal respawn-pane -k "$BUILD/bin/earview-tui" -- "$trace"
+    terminal respawn-pane -k "$BUILD/bin/earview-tui" -- "${traces[@]}"
     await 0.005 shows Objects
     echo "first $(($(now) - start))"
     await 0.02 shows "q quit"
@@ -61,6 +63,10 @@ tour() {
 
     press "move the cursor" Down
     press "change the weight" m
+    press "a table of objects" v
+    press "a table of lines" v
+    press "sort it" s
+    press "go back" Escape
     press "source" 4
     press "addresses" 2
     press "zoom to an object" Enter
@@ -82,12 +88,15 @@ tour() {
     echo "memory $(awk '/^VmHWM/ { print $2 }' "/proc/$(terminal display-message -p '#{pane_pid}')/status")"
 }
 
-trap 'terminal kill-server; rm -f "$work/trace.ear"' EXIT
+trap 'terminal kill-server; rm -f "$work"/*.ear' EXIT
 if [[ -n ${TRACE:-} ]]; then
-    trace=$(realpath "$TRACE")
+    traces=("$(realpath "$TRACE")")
+elif [[ -n ${SHAPE:-} ]]; then
+    make_shape "$SHAPE"
 else
+    traces=("$trace")
     "$BUILD/check/make-trace" mixed "${SAMPLES:-100000000}" >"$trace"
 fi
-echo "earview-tui on $("$BUILD/bin/earview" info --format json "$trace" | jq .samples) samples," \
+echo "earview-tui on $("$BUILD/bin/earview" info --format json "${traces[@]}" | jq .samples) samples," \
     "in the page cache"
 tour | tabulate

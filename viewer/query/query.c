@@ -152,6 +152,8 @@ static struct result finish(const struct query *query, struct trace *trace,
                    table_answers(trace, EAR_TABLE_TOTALS, selection, grouping->grouper->columns)};
     if (result.counted)
         count_groups(grouping, trace, selection);
+    if (trace->cancelled)
+        grouping->rows.count = 0;
     merge_groups(&result, grouping);
     grouping_free(grouping);
     if (result.counted && trace->concluded)

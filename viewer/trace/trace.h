@@ -28,7 +28,7 @@ struct trace {
        done. Returning false sets `cancelled`. */
     bool (*progress)(void *context, double done);
     void *progress_context;
-    /* Scans end at once, with partial results, until the caller clears it. */
+    /* Scans end at once, and queries give no rows, until the caller clears it. */
     _Atomic bool cancelled;
 };
 
