@@ -3,11 +3,10 @@
 
 #include "plugin/callees.h"
 #include "plugin/code.h"
+#include "plugin/fortran.h"
 #include "plugin/frames.h"
-#include "plugin/metadata.h"
-
-#include "plugin/receivers.h"
 #include "plugin/machine.h"
+#include "plugin/receivers.h"
 
 #include "calls.h"
 #include "langhooks.h"
@@ -111,6 +110,20 @@ tree owner_value(gcall *call, const Owner &owner)
     return found && TREE_CODE(found) == SSA_NAME && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(found)
                ? NULL_TREE
                : found;
+}
+
+/* The object itself, for one that Fortran passes as a class. An optional one may be absent. */
+tree unwrapped(Code &code, tree pointer)
+{
+    bool is_there =
+        TREE_CODE(pointer) == ADDR_EXPR || TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE;
+    tree data = is_there ? class_data(TREE_TYPE(TREE_TYPE(pointer))) : NULL_TREE;
+    if (!data)
+        return pointer;
+    tree object = make_ssa_name(TREE_TYPE(data));
+    code.assign(object, fold_build2(MEM_REF, TREE_TYPE(data), unshare_expr(pointer),
+                                    build_zero_cst(build_pointer_type(char_type_node))));
+    return object;
 }
 
 /* The block's address, or that of the pointer that the callee stores it in. */
@@ -243,6 +256,8 @@ class Namer
         gimple_call_set_tail(call, false);
         Code code(gimple_location(call));
         tree before = load_state(code, large_blocks);
+        for (auto &[object, receiver] : objects)
+            object = unwrapped(code, object);
         code.insert_before(call);
         code.branch_if(NE_EXPR, load_state(code, large_blocks), before);
         basic_block claiming =
@@ -314,7 +329,7 @@ class Namer
     void hand_back_kept_block()
     {
         Code code;
-        code.assign(kept_block, word(static_cast<int64_t>(EAR_NO_FRESH_BLOCK)));
+        code.assign(kept_block, word(0));
         code.assign(kept_tag, word(0));
         code.append_to(split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn))));
 

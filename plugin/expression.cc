@@ -14,16 +14,21 @@ constexpr char unknown[] = "...";
 
 std::string source_name(tree declaration)
 {
+    if (TREE_CODE(declaration) == IDENTIFIER_NODE) {
+        std::string text = IDENTIFIER_POINTER(declaration);
+        return text.substr(0, text.find('.', 1));
+    }
+    if (is_equivalence(declaration))
+        return source_name(TYPE_FIELDS(TREE_TYPE(declaration)));
     tree name = DECL_NAME(DECL_ORIGIN(declaration));
     if (!name)
         return "";
-    std::string text = IDENTIFIER_POINTER(name);
     tree owner = DECL_CONTEXT(declaration);
     if (TREE_CODE(declaration) == FUNCTION_DECL && owner && TYPE_P(owner) && TYPE_IDENTIFIER(owner))
         for (auto [prefix, sign] : {std::pair{"__ct", ""}, {"__dt", "~"}})
-            if (text.rfind(prefix, 0) == 0)
+            if (startswith(IDENTIFIER_POINTER(name), prefix))
                 return sign + std::string(IDENTIFIER_POINTER(TYPE_IDENTIFIER(owner)));
-    return text.substr(0, text.find('.', 1));
+    return source_name(name);
 }
 
 bool is_temporary(tree value)
@@ -48,7 +53,7 @@ void Expressions::note_definition(gimple *statement)
 {
     tree target = gimple_get_lhs(statement);
     if (target && VAR_P(target) && is_temporary(target) && !gimple_clobber_p(statement))
-        definitions[target] = statement;
+        replaced[statement] = std::exchange(definitions[target], statement);
 }
 
 gimple *Expressions::definition(tree value) const
@@ -107,8 +112,9 @@ std::string Expressions::call_text(gcall *call, int depth) const
     std::string indices;
     for (unsigned index = 1; index < gimple_call_num_args(call); index++)
         indices += (index > 1 ? ", " : "") + text(gimple_call_arg(call, index), depth);
-    std::string object = text(gimple_call_arg(call, 0), depth);
-    std::string element = object[0] == '&' ? object.substr(1) : bracketed(object);
+    tree self = gimple_call_arg(call, 0);
+    std::string element = bracketed(
+        POINTER_TYPE_P(TREE_TYPE(self)) ? pointee_text(self, 0, 0, depth) : text(self, depth));
     element += name[name.size() - 2] + indices + name.back();
     return POINTER_TYPE_P(gimple_call_return_type(call)) ? "&" + element : element;
 }
@@ -128,6 +134,18 @@ std::string Expressions::definition_text(gimple *statement, int depth) const
         return unknown;
 
     tree right = gimple_assign_rhs2(statement);
+    /* Fortran finds these in steps, each of which replaces the one before. */
+    if (code == MIN_EXPR || code == MAX_EXPR) {
+        auto part = [&](tree value) -> std::string {
+            if (value != gimple_assign_lhs(statement))
+                return text(value, depth);
+            gimple *earlier = replaced.count(statement) ? replaced.at(statement) : nullptr;
+            if (is_conversion(earlier))
+                return text(gimple_assign_rhs1(earlier), depth);
+            return earlier && depth < max_depth ? definition_text(earlier, depth + 1) : unknown;
+        };
+        return (code == MIN_EXPR ? "min(" : "max(") + part(left) + ", " + part(right) + ")";
+    }
     if (code == POINTER_PLUS_EXPR)
         return "&" + operand_text(left, depth) + "[" +
                index_text(right, int_size_in_bytes(TREE_TYPE(TREE_TYPE(left))), depth) + "]";
@@ -207,7 +225,7 @@ std::string Expressions::member_text(tree reference, int depth) const
     /* What a lambda has captured. */
     if (owner == "*__closure")
         return member.rfind("__", 0) == 0 ? member.substr(2) : member;
-    if (is_common_block(TREE_OPERAND(reference, 0)))
+    if (is_common_block(TREE_OPERAND(reference, 0)) || is_equivalence(TREE_OPERAND(reference, 0)))
         return member;
     if (owner.rfind("*.omp_data", 0) == 0 || owner.rfind(".omp_data", 0) == 0)
         return member;

@@ -9,7 +9,7 @@
 namespace ear
 {
 
-/* Without the suffixes of clones and outlined bodies. */
+/* Of a declaration or an identifier, without the suffixes of clones and outlined bodies. */
 std::string source_name(tree declaration);
 
 bool is_temporary(tree value);
@@ -46,6 +46,7 @@ class Expressions
     std::string member_text(tree reference, int depth) const;
 
     std::unordered_map<tree, gimple *> definitions;
+    std::unordered_map<gimple *, gimple *> replaced; /* the definition before this one */
 };
 
 } // namespace ear

@@ -223,6 +223,29 @@ bool is_common_block(tree variable)
            TREE_CODE(TREE_TYPE(variable)) == RECORD_TYPE;
 }
 
+bool is_equivalence(tree variable)
+{
+    return lang_GNU_Fortran() && VAR_P(variable) && DECL_NAME(variable) &&
+           TREE_CODE(TREE_TYPE(variable)) == UNION_TYPE && TYPE_FIELDS(TREE_TYPE(variable)) &&
+           strstr(IDENTIFIER_POINTER(DECL_NAME(variable)), "equiv.");
+}
+
+tree class_data(tree type)
+{
+    tree first =
+        lang_GNU_Fortran() && TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE;
+    return first && source_name(first) == "_data" && POINTER_TYPE_P(TREE_TYPE(first)) ? first
+                                                                                      : NULL_TREE;
+}
+
+location_t new_location(const char *file, unsigned line, unsigned column, unsigned room)
+{
+    linemap_add(line_table, LC_RENAME, 0, file, line);
+    linemap_line_start(line_table, line, column + room + 1);
+    linemap_position_for_column(line_table, column + room);
+    return linemap_position_for_column(line_table, column);
+}
+
 std::string fortran_subscripts(const Expressions &expressions, tree reference)
 {
     tree array = TREE_OPERAND(reference, 0);

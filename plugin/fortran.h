@@ -14,6 +14,16 @@ bool is_descriptor(tree type);
 
 bool is_common_block(tree variable);
 
+/* The union that holds variables which share their storage. */
+bool is_equivalence(tree variable);
+
+/* For the record that stands for a polymorphic scalar, the member that points to it; else null. */
+tree class_data(tree type);
+
+/* One that nothing has yet, with at least `room` free columns after it. Only for Fortran: in C,
+   the order of locations tells which diagnostic pragmas hold. */
+location_t new_location(const char *file, unsigned line, unsigned column = 1, unsigned room = 0);
+
 /* Such as `(i - 1, j)`, for an ARRAY_REF with one linear index. */
 std::string fortran_subscripts(const Expressions &expressions, tree reference);
 

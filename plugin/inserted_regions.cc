@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/inserted_regions.h"
 
+#include "plugin/fortran.h"
 #include "plugin/frames.h"
 #include "plugin/line_ranges.h"
 
@@ -75,14 +76,6 @@ void request_region(const std::string &text)
               text.c_str());
 }
 
-/* For diagnostics at a line that the front end has passed over. */
-location_t location_of(const char *file, unsigned line)
-{
-    linemap_add(line_table, LC_RENAME, 0, file, line);
-    linemap_line_start(line_table, line, 1);
-    return linemap_position_for_column(line_table, 1);
-}
-
 /* What follows the word, in any letter case; or null. */
 const char *after_word(const char *text, const char *word)
 {
@@ -108,19 +101,19 @@ void read_directives(const char *file)
         if (const char *clauses = after_word(directive, "begin")) {
             open.push_back(requests.size());
             requests.push_back(
-                {file, number, 0, parse_directive(clauses, location_of(file, number))});
+                {file, number, 0, parse_directive(clauses, new_location(file, number))});
             requests.back().region.place.line = number;
         } else if (!after_word(directive, "end")) {
-            error_at(location_of(file, number), "expected %<begin%> or %<end%> after %<!$ear%>");
+            error_at(new_location(file, number), "expected %<begin%> or %<end%> after %<!$ear%>");
         } else if (open.empty()) {
-            error_at(location_of(file, number), "%<!$ear end%> without a %<!$ear begin%>");
+            error_at(new_location(file, number), "%<!$ear end%> without a %<!$ear begin%>");
         } else {
             requests[open.back()].to = number;
             open.pop_back();
         }
     }
     for (size_t index : open)
-        error_at(location_of(file, requests[index].from),
+        error_at(new_location(file, requests[index].from),
                  "%<!$ear begin%> without a %<!$ear end%>");
     free(line);
     fclose(source);

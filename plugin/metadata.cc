@@ -94,7 +94,8 @@ bool can_be_listed(varpool_node *node)
 {
     tree variable = node->decl;
     return TREE_ASM_WRITTEN(variable) && !DECL_EXTERNAL(variable) && !node->alias &&
-           !DECL_HARD_REGISTER(variable) && DECL_NAME(variable) && !DECL_ARTIFICIAL(variable) &&
+           !DECL_HARD_REGISTER(variable) && DECL_NAME(variable) &&
+           (!DECL_ARTIFICIAL(variable) || is_equivalence(variable)) &&
            !DECL_HAS_VALUE_EXPR_P(variable) && int_size_in_bytes(TREE_TYPE(variable)) > 0 &&
            (TREE_PUBLIC(variable) || !node->get_comdat_group());
 }
@@ -163,9 +164,13 @@ void write_records(FILE *assembly, const std::vector<Global> &globals)
         write_global(writer, global);
 
     writer.label(receivers_label);
-    for (const auto &[place, passes_on, member, size] : receivers) {
-        ear_receiver record{writer.place(place), passes_on || member, bool(member),
-                            writer.text(member.value_or("")), size};
+    for (const auto &[place, passes_on, member, size, offset] : receivers) {
+        ear_receiver record{writer.place(place),
+                            passes_on || member,
+                            bool(member),
+                            writer.text(member.value_or("")),
+                            size,
+                            offset};
         writer.write(&record, sizeof record);
     }
 
@@ -226,15 +231,29 @@ Operand add_region(const Region &region)
     return region_operand((regions.size() - 1) * sizeof(ear_region_site));
 }
 
-Operand add_receiver(const MemoryName &name)
+Operand add_receiver(MemoryName name)
 {
-    const auto &[place, passes_on, member, size] = name;
+    /* The source seldom spells it. */
+    if (constexpr char self[] = "this->"; startswith(name.place.name.c_str(), self))
+        name.place.name.erase(0, strlen(self));
+    const auto &[place, passes_on, member, size, offset] = name;
     auto key = std::make_tuple(place.name, place.file, place.line, passes_on, member, size);
     static std::map<decltype(key), size_t> indices;
     auto [entry, is_new] = indices.emplace(key, receivers.size());
     if (is_new)
         receivers.push_back(name);
     return receiver_operand(entry->second * sizeof(ear_receiver));
+}
+
+Operand reserve_receivers(size_t count)
+{
+    receivers.resize(receivers.size() + count);
+    return receiver_operand((receivers.size() - count) * sizeof(ear_receiver));
+}
+
+void fill_receiver(Operand run, size_t index, const MemoryName &name)
+{
+    receivers[run.offset / sizeof(ear_receiver) + index] = name;
 }
 
 Operand receiver_operand(size_t offset)
@@ -271,6 +290,9 @@ void write_metadata(FILE *assembly, const std::string &runtime_path)
     fprintf(assembly, "\t.long %d,%zu,%zu,%zu\n\t.quad %s,%s,%s,%s\n", EAR_ABI_VERSION,
             receivers.size(), regions.size(), globals.size(), receivers_label, regions_label,
             globals_label, heap_links_label);
+    if (has_own_state())
+        write_thread_local(assembly, state_symbol);
+    fputs(has_own_state() ? "\t.quad 1\n" : "\t.quad 0,0\n", assembly);
     write_module_support(assembly, runtime_path, units_section);
     fputs("\t.popsection\n", assembly);
 }

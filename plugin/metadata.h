@@ -46,11 +46,16 @@ struct MemoryName {
     bool passes_on = false;
     std::optional<std::string> member{};
     unsigned size = 0;
+    int32_t offset = 0;
 };
 
 /* Returns the place of the record, which starts with its id. */
-Operand add_receiver(const MemoryName &name);
+Operand add_receiver(MemoryName name);
 Operand receiver_operand(size_t offset);
+
+/* A run of empty records, and the way to fill in one of them. */
+Operand reserve_receivers(size_t count);
+void fill_receiver(Operand run, size_t index, const MemoryName &name);
 
 /* A member of this file's ear_heap_links. */
 Operand heap_link(size_t offset);

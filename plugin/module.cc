@@ -7,33 +7,46 @@ namespace ear
 {
 
 static_assert(offsetof(ear_module, detach) == 8 && offsetof(ear_module, units) == 16 &&
-                  offsetof(ear_module, omp_get_thread_num) == 32,
+                  offsetof(ear_module, omp_get_thread_num) == 32 &&
+                  offsetof(ear_module, state_base) == 48,
               "before_code lays out an ear_module");
 
+/* glibc's threads lie a multiple of this apart. */
+constexpr size_t page = 4096, idle_states = 64;
+static_assert(sizeof(ear_state) <= page, "an idle state lies in a page of its own");
+
+static const char own_state[] = R"(
+	.weak __eartrace_state
+	.hidden __eartrace_state
+	.section .tbss.__eartrace,"awTG",@nobits,__eartrace_state,comdat
+	.balign 8
+	.type __eartrace_state, @object
+	.size __eartrace_state, .Lear_state_size
+__eartrace_state:
+	.zero .Lear_state_size
+)";
+
 /* Our references to libraries are weak, so that nothing is added to the link line; the file's own
-   stay strong. __tls_get_addr exists
-   only where there is a dynamic loader. dlopen is looked up,
+   stay strong. __tls_get_addr exists only where there is a dynamic loader. dlopen is looked up,
    since naming it makes a static link warn. */
 static const char before_code[] = R"(
 	.irp name, dlsym, dlerror, __errno_location, __tls_get_addr, omp_get_thread_num
 	.weakref .Lear_\name, \name
 	.endr
-	.weak __eartrace_state, __eartrace_hook, __eartrace_complained
-	.hidden __eartrace_hook
+	.weak __eartrace_module, __eartrace_hook, __eartrace_complained
+	.hidden __eartrace_module, __eartrace_hook
 
-	.section .tdata.__eartrace,"awTG",@progbits,__eartrace_hook,comdat
+	.section .bss.__eartrace,"awG",@nobits,__eartrace_hook,comdat
 	.balign 8
-	.type __eartrace_state, @object
-	.size __eartrace_state, .Lear_state_size
-__eartrace_state:
-	.zero .Lear_fresh_offset
-	.quad .Lear_no_fresh_block
-	.zero .Lear_state_size - .Lear_fresh_offset - 8
+.Lear_idle_states:
+	.zero .Lear_idle_states_size
 
 	.section .data.__eartrace,"awG",@progbits,__eartrace_hook,comdat
 	.balign 8
+__eartrace_module:
 .Lear_module:
 	.quad .Lear_idle_hook, .Lear_idle, .Lear_units, .Lear_units_end, .Lear_omp_get_thread_num
+	.quad .Lear_idle_state_mask, .Lear_idle_states
 	.type __eartrace_complained, @object
 	.size __eartrace_complained, 4
 __eartrace_complained:
@@ -63,11 +76,12 @@ void write_module_support(FILE *assembly, const std::string &runtime_path,
     fprintf(assembly, "\t.set .Lear_units, __start_%s\n\t.set .Lear_units_end, __stop_%s\n",
             units_section, units_section);
     for (auto [name, value] : {std::pair<const char *, uint64_t>{"state_size", sizeof(ear_state)},
-                               {"fresh_offset", offsetof(ear_state, fresh_block)},
-                               {"no_fresh_block", EAR_NO_FRESH_BLOCK},
+                               {"idle_states_size", idle_states * page},
+                               {"idle_state_mask", (idle_states - 1) * page},
                                {"never", EAR_NEVER}})
         fprintf(assembly, "\t.set .Lear_%s, %#" PRIx64 "\n", name, value);
-    for (const char *part : {before_code, module_code, after_code})
+    for (const char *part :
+         {has_own_state() ? own_state : "", before_code, module_code, after_code})
         fputs(part, assembly);
 
     auto text = [&](const char *label, const std::string &bytes) {

@@ -7,7 +7,15 @@
 namespace ear
 {
 
-/* Writes what the linker keeps once for each module: the thread's state, the way into the runtime,
+/* An ear_state, which only code for an executable has, and the ear_module. */
+constexpr char state_symbol[] = "__eartrace_state", module_symbol[] = "__eartrace_module";
+
+inline bool has_own_state()
+{
+    return !flag_shlib;
+}
+
+/* Writes what the linker keeps once for each module: those two, the way into the runtime,
    and the constructor that loads it. `units_section` holds the module's ear_units. */
 void write_module_support(FILE *assembly, const std::string &runtime_path,
                           const char *units_section);

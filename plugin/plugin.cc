@@ -48,7 +48,7 @@ Summary instrument(function *fn)
     std::vector<gcall *> calls = calls_in(fn);
     bool counts_in_calls = std::any_of(calls.begin(), calls.end(), may_count_units);
     bool may_allocate_again = may_allocate_twice(fn);
-    std::vector<tree> arrays = arrays_worth_naming(fn);
+    choose_locals(fn);
     study_accesses(fn);
     Summary summary{};
     if (has_any_work(fn))
@@ -56,14 +56,13 @@ Summary instrument(function *fn)
     note_references(fn);
     summary.counts_units |= counts_in_calls;
     summary.hands_back_blocks = name_allocations(fn, may_allocate_again);
-    name_local_arrays(fn, arrays);
+    mark_frame(fn);
     return summary;
 }
 
-struct Pass : gimple_opt_pass {
-    Pass(const char *name, unsigned (*run)(function *))
-        : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
-          run(run)
+struct Pass : opt_pass {
+    Pass(const char *name, unsigned (*run)(function *), opt_pass_type type = GIMPLE_PASS)
+        : opt_pass({type, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g), run(run)
     {
     }
     unsigned execute(function *fn) override { return run(fn); }
@@ -79,9 +78,12 @@ unsigned early_pass(function *fn)
     return 0;
 }
 
-unsigned device_pass(function *fn)
+/* After OpenMP's bodies have become functions, and before any optimization. */
+unsigned outlined_pass(function *fn)
 {
     unmark_device_code(fn);
+    name_stack_storage(fn);
+    note_lowered_names(fn);
     return 0;
 }
 
@@ -96,6 +98,12 @@ unsigned late_pass(function *fn)
     mark_virtual_operands_for_renaming(fn);
     update_ssa(TODO_update_ssa);
     return TODO_cleanup_cfg;
+}
+
+unsigned expanded_pass(function *)
+{
+    list_locals();
+    return 0;
 }
 
 /* The runtime lies beside this library's folder. The loader has resolved the path. */
@@ -114,8 +122,9 @@ void register_all(const char *name)
         register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
     };
     insert_before("omplower", new Pass("eartrace_names", early_pass));
-    insert_before("ssa", new Pass("eartrace_devices", device_pass));
+    insert_before("ssa", new Pass("eartrace_outlined", outlined_pass));
     insert_before("optimized", new Pass("eartrace", late_pass));
+    insert_before("vregs", new Pass("eartrace_locals", expanded_pass, RTL_PASS));
     insert_before("final", new_code_table_pass());
 
     auto on = [&](plugin_event event, plugin_callback_func callback) {
@@ -138,6 +147,7 @@ void register_all(const char *name)
         for (tree root : {begin_function, end_function, name_function})
             gt_ggc_mx(root);
         mark_library_callers();
+        keep_locals();
     });
 }
 
@@ -150,6 +160,14 @@ void turn_off_lto()
                                  "optimization; %<-fno-lto%> silences this");
     flag_lto = nullptr;
     flag_generate_lto = 0;
+}
+
+/* Such a program may have no thread-local storage, and could not load the runtime anyway. */
+bool is_linked_without_library()
+{
+    const char *options = getenv("COLLECT_GCC_OPTIONS");
+    auto has = [&](const char *option) { return options && strstr(options, option); };
+    return (has("'-nostdlib'") || (has("'-nostartfiles'") && has("'-static"))) && !has("'-shared'");
 }
 
 } // namespace
@@ -174,6 +192,11 @@ int plugin_init(plugin_name_args *plugin_info, plugin_gcc_version *)
     if (!ear::target_is_supported()) {
         inform(UNKNOWN_LOCATION, "eartrace needs %s; this file is not instrumented",
                ear::supported_targets);
+        return 0;
+    }
+    if (ear::is_linked_without_library()) {
+        inform(UNKNOWN_LOCATION,
+               "eartrace needs a program that the C library starts; this file is not instrumented");
         return 0;
     }
     ear::turn_off_lto();

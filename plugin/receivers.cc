@@ -67,6 +67,12 @@ static bool is_only_storage(tree member)
     return true;
 }
 
+static bool is_class_data(tree place)
+{
+    return TREE_CODE(place) == COMPONENT_REF &&
+           class_data(TREE_TYPE(TREE_OPERAND(place, 0))) == TREE_OPERAND(place, 1);
+}
+
 std::optional<Membership> ReceiverReader::membership_of(tree place) const
 {
     if (TREE_CODE(place) == MEM_REF)
@@ -87,6 +93,8 @@ std::optional<Membership> ReceiverReader::membership_behind(tree pointer) const
 {
     pointer = expressions.origin(pointer);
     if (TREE_CODE(pointer) == ADDR_EXPR)
+        return membership_of(TREE_OPERAND(pointer, 0));
+    if (is_class_data(pointer))
         return membership_of(TREE_OPERAND(pointer, 0));
     tree type = TREE_TYPE(pointer);
     if (TREE_CODE(pointer) != PARM_DECL || !POINTER_TYPE_P(type) ||
@@ -123,6 +131,10 @@ void ReceiverReader::read_assignment(gassign *assignment)
 {
     tree target = gimple_assign_lhs(assignment), value = gimple_assign_rhs1(assignment);
     tree_code code = gimple_assign_rhs_code(assignment);
+    if (is_class_data(target) && is_temporary(TREE_OPERAND(target, 0)))
+        wrapped[TREE_OPERAND(target, 0)] = value;
+    else if (class_data(TREE_TYPE(target)) && is_temporary(target) && code == VIEW_CONVERT_EXPR)
+        wrapped[target] = build_fold_addr_expr(TREE_OPERAND(value, 0));
     bool keeps_pointer = code == POINTER_PLUS_EXPR || code == PLUS_EXPR || code == BIT_AND_EXPR ||
                          CONVERT_EXPR_CODE_P(code) || code == TREE_CODE(value);
     if (keeps_pointer && SSA_VAR_P(value) &&
@@ -171,6 +183,8 @@ void ReceiverReader::read_owner(gcall *call, unsigned index)
     if (!POINTER_TYPE_P(type) || !POINTER_TYPE_P(TREE_TYPE(pointer)))
         return;
     tree object = TREE_TYPE(type);
+    if (tree data = class_data(object))
+        object = TREE_TYPE(TREE_TYPE(data));
     bool is_this = index == 0 && TREE_CODE(gimple_call_fntype(call)) == METHOD_TYPE;
     int64_t size = COMPLETE_TYPE_P(object) ? int_size_in_bytes(object) : 0;
     if (!(is_this || TREE_CODE(type) == REFERENCE_TYPE || POINTER_TYPE_P(object) ||
@@ -178,8 +192,12 @@ void ReceiverReader::read_owner(gcall *call, unsigned index)
         TYPE_READONLY(object) || size <= 0 || size > largest_object || !may_hold_block(object))
         return;
     tree origin = expressions.origin(pointer);
-    if (TREE_CODE(origin) == ADDR_EXPR && is_temporary(TREE_OPERAND(origin, 0)))
-        return;
+    if (TREE_CODE(origin) == ADDR_EXPR && is_temporary(TREE_OPERAND(origin, 0))) {
+        auto inside = wrapped.find(TREE_OPERAND(origin, 0));
+        if (inside == wrapped.end())
+            return;
+        pointer = inside->second;
+    }
     std::string name = expressions.pointee_text(pointer);
     if (name[0] == '*' && !POINTER_TYPE_P(object))
         name.erase(0, 1);

@@ -86,7 +86,8 @@ class ReceiverReader
     const Expressions &expressions;
     bool is_recursive = false;
     std::multimap<tree, Flow> flows;
-    std::unordered_set<tree> carriers; /* integers that hold a pointer */
+    std::unordered_set<tree> carriers;      /* integers that hold a pointer */
+    std::unordered_map<tree, tree> wrapped; /* what Fortran passes in a temporary, as a class */
     std::vector<Handover> handovers;
     std::vector<std::pair<location_t, tree>> owned_by_new; /* constructor calls, with the block */
     std::unordered_map<location_t, std::vector<Owner>> owners;

@@ -2,11 +2,14 @@
 #include "plugin/source_names.h"
 
 #include "plugin/accesses.h"
+#include "plugin/callees.h"
+#include "plugin/fortran.h"
 #include "plugin/frames.h"
 #include "plugin/receivers.h"
 #include "plugin/source_loops.h"
 
 #include "gimple-walk.h"
+#include "langhooks.h"
 
 namespace ear
 {
@@ -17,7 +20,26 @@ namespace
 /* What a statement can have a name for. */
 enum Role { load, store, result };
 
+constexpr unsigned farthest_move = 40;
+
 std::unordered_map<location_t, AccessName> access_names[2];
+std::unordered_set<location_t> directives; /* of OpenMP */
+
+bool makes_private_copy(gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    return callee &&
+           (gimple_call_builtin_p(call, BUILT_IN_MALLOC) || DECL_CXX_CONSTRUCTOR_P(callee)) &&
+           directives.count(get_pure_location(gimple_location(call)));
+}
+
+bool merges_reduction(gcall *call)
+{
+    std::vector<Access> accesses = builtin_accesses(call);
+    return !directives.empty() && accesses.size() == 1 &&
+           (accesses[0].site.flags & EAR_SITE_ATOMIC) &&
+           !find_access_name(gimple_location(call), accesses[0].is_store());
+}
 
 class Reader
 {
@@ -26,14 +48,38 @@ class Reader
 
     void read(gimple *statement)
     {
-        if (is_gimple_omp(statement))
+        if (is_gimple_omp(statement)) {
             note_openmp_parent(function);
+            directives.insert(get_pure_location(gimple_location(statement)));
+        }
         if (!gimple_clobber_p(statement)) {
             note_accesses(statement);
             receivers.read(statement);
         }
         expressions.note_definition(statement);
     }
+
+    /* Only for what OpenMP has added. */
+    void read_lowered(gimple *statement)
+    {
+        gcall *call = dyn_cast<gcall *>(statement);
+        bool is_added = call && makes_private_copy(call);
+        if (is_added) {
+            claimed[get_pure_location(gimple_location(call))] |= 1 << result;
+            claim_location(call, 1 << result);
+        }
+        if (call && merges_reduction(call)) {
+            gimple *address = expressions.definition(gimple_call_arg(call, 0));
+            if (address && !gimple_has_location(call))
+                gimple_set_location(call, gimple_location(address));
+            note_accesses(call);
+        }
+        if (is_added || (!call && !gimple_clobber_p(statement)))
+            receivers.read(statement);
+        expressions.note_definition(statement);
+    }
+
+    void finish_lowered() { receivers.finish(); }
 
     void finish()
     {
@@ -94,20 +140,41 @@ class Reader
      */
     location_t claim_location(gimple *statement, int roles)
     {
-        constexpr unsigned farthest_move = 40;
-        location_t given = get_pure_location(gimple_location(statement)), location = given;
-        for (unsigned move = 1; (claimed[location] & roles) && move <= farthest_move; move++)
-            location = linemap_position_for_loc_and_offset(line_table, given, move);
+        location_t given = get_pure_location(gimple_location(statement));
+        location_t location = free_column(given, roles);
+        for (location_t start = given; (claimed[location] & roles) && may_overflow(start);) {
+            auto [next, is_new] = overflows.emplace(start, UNKNOWN_LOCATION);
+            if (expanded_location place = expand_location(given); is_new)
+                next->second = new_location(place.file, static_cast<unsigned>(place.line),
+                                            static_cast<unsigned>(place.column), farthest_move);
+            location = free_column(start = next->second, roles);
+        }
         claimed[location] |= roles;
-        if (location != given)
-            gimple_set_location(statement, location);
+        if (tree scope = gimple_block(statement); location != given)
+            gimple_set_location(statement, scope ? set_block(location, scope) : location);
         return location;
+    }
+
+    location_t free_column(location_t start, int roles)
+    {
+        location_t location = start;
+        for (unsigned move = 1; (claimed[location] & roles) && move <= farthest_move; move++)
+            location = linemap_position_for_loc_and_offset(line_table, start, move);
+        return location;
+    }
+
+    /* A Fortran statement's location is at its end, where its line may have no columns left. */
+    static bool may_overflow(location_t location)
+    {
+        return lang_GNU_Fortran() && LOCATION_FILE(location) && location > BUILTINS_LOCATION &&
+               line_table->highest_location < LINE_MAP_MAX_LOCATION_WITH_PACKED_RANGES;
     }
 
     tree function;
     Expressions expressions;
     ReceiverReader receivers;
     std::unordered_map<location_t, int> claimed; /* a bit for each role */
+    std::unordered_map<location_t, location_t> overflows;
 };
 
 tree read_statement(gimple_stmt_iterator *at, bool *, walk_stmt_info *walk)
@@ -125,6 +192,21 @@ void note_source_names(function *fn)
     walk.info = &reader;
     walk_gimple_seq(fn->gimple_body, read_statement, nullptr, &walk);
     reader.finish();
+}
+
+void note_lowered_names(function *fn)
+{
+    std::vector<gcall *> calls = calls_in(fn);
+    if (std::none_of(calls.begin(), calls.end(), [](gcall *call) {
+            return makes_private_copy(call) || merges_reduction(call);
+        }))
+        return;
+    Reader reader(fn->decl);
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn)
+        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+            reader.read_lowered(gsi_stmt(at));
+    reader.finish_lowered();
 }
 
 const AccessName *find_access_name(location_t location, bool is_store)

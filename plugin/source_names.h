@@ -12,6 +12,9 @@ namespace ear
 /* Reads a function's body before OpenMP constructs are lowered. Notes its receivers too. */
 void note_source_names(function *fn);
 
+/* After that: the same for the private copies and reductions that lowering has added. */
+void note_lowered_names(function *fn);
+
 const AccessName *find_access_name(location_t location, bool is_store);
 
 } // namespace ear

@@ -15,10 +15,10 @@
 #define EAR_ABI_VERSION 1
 #define EAR_RUNTIME_FILE "libeartrace-runtime.so"
 #define EAR_ATTACH_SYMBOL "eartrace_attach"
-#define EAR_STATE_SYMBOL "__eartrace_state"
 
 /* Each loop counts in one of these slots, so that it can have a sampling rate of its own. */
 #define EAR_SLOTS 32
+#define EAR_FRAME_SLOTS 16
 #define EAR_NEVER ((int64_t)1 << 62)
 
 /* A sweep is a counted loop whose iterations all make the same accesses, each at a constant stride.
@@ -26,8 +26,6 @@
 #define EAR_MOST_SWEEP_SITES 64
 #define EAR_FEWEST_SWEEP_TURNS 24
 
-/* Any negative value that is not near MAP_FAILED would do. */
-#define EAR_NO_FRESH_BLOCK ((uint64_t)-4096)
 /* A wrapper may return a pointer this far into its block, past a header or to align it. */
 #define EAR_FRESH_REACH 256
 
@@ -47,7 +45,7 @@ struct ear_logged {
     uint64_t address, note;
 };
 
-/* Thread-local. The runtime binds every module to one copy. */
+/* Each thread has one, which starts zeroed. ear_module says where. */
 struct ear_state {
     /* The units that may still run in the fast copy. They start at 0, so a new thread asks. */
     int64_t countdown[EAR_SLOTS];
@@ -62,15 +60,15 @@ struct ear_state {
     /* The latest allocation, for as long as a caller may still name it: the block's address, or
        that of the pointer through which it was handed back. */
     uint64_t fresh_block;
-    uint32_t *fresh_tag;
+    uint32_t *fresh_tag; /* null: there is none */
     /* An engine that takes every access lends a log. While it has room, compiled code appends to it
        in place of the ACCESS hook. While there is one at all, each gate chooses the instrumented
        copy without asking, and calls are not timed. */
     struct ear_logged *log_next, *log_end;
     /* The thread's allocations of EAR_SMALL_LIMIT bytes or more. */
     uint64_t large_blocks;
-    /* The entries to functions that pass before the next FRAME hook. */
-    int64_t frames_to_skip;
+    /* The marks that are set before the next FRAME hook. Functions take these slots in turn. */
+    int64_t frames_to_skip[EAR_FRAME_SLOTS];
     /* Each end of a team's or a task's body counts this down, and calls its hook if that leaves 0.
      */
     int64_t body_ends;
@@ -119,11 +117,21 @@ enum ear_hook {
     /* After a call that has changed large_blocks, whose earlier value is second. Operand:
        ear_receiver. First: an object that the call was given, which may now hold those blocks. */
     EAR_HOOK_OWNER,
-    /* A function is about to list its arrays. First becomes frames_to_skip, and second a mark. */
+    /* Operand: ear_receiver. First: an ear_frame_mark. Second: the token that is about to be put in
+       it. First becomes frames_to_skip. */
     EAR_HOOK_FRAME,
-    EAR_HOOK_LOCAL,    /* Operand: ear_receiver. First: the array. */
-    EAR_HOOK_FRAME_END /* First: the mark. */
+    /* Only while there is a log, and no frames to skip: a mark is about to be cleared. */
+    EAR_HOOK_FRAME_END
 };
+
+/* A function whose variables have names keeps one of these among them, with a token of its own for
+   as long as it runs. So the runtime need be told of each frame only once: it is back whenever its
+   token is. The FRAME hook's operand starts a list of the variables, which one of size 0 ends. */
+struct ear_frame_mark {
+    uint64_t token;
+    uintptr_t start, size; /* for an array of variable length, which is then the only one; or 0 */
+};
+#define EAR_MOST_LOCALS_IN_A_FRAME 32
 
 struct ear_block_naming {
     uintptr_t start, size;
@@ -191,7 +199,8 @@ struct ear_receiver {
     /* Whether it lies in an object of the caller's, and what would follow that object's name. */
     uint32_t is_member;
     ear_text member;
-    uint32_t size; /* for the OWNER and LOCAL hooks */
+    uint32_t size;  /* for the OWNER and FRAME hooks */
+    int32_t offset; /* of a local variable from its frame's mark */
 };
 
 struct ear_global {
@@ -218,15 +227,23 @@ struct ear_unit {
     struct ear_region_site *regions;
     struct ear_global *globals;
     struct ear_heap_links *heap_links;
+    /* Code that can only be in an executable has an ear_state there, which all modules then use.
+       This stands for its address as in an ear_global. */
+    const void *state;
+    uint64_t has_state;
 };
 
 /* One for each executable or shared library. Its constructor loads the runtime and calls
-   EAR_ATTACH_SYMBOL with this, and the offset of its ear_state from the thread pointer. */
+   EAR_ATTACH_SYMBOL with this. */
 struct ear_module {
     void (*hook)(void);                        /* set by the runtime */
     void (*detach)(struct ear_module *module); /* set by the runtime; the destructor calls it */
     const struct ear_unit *units, *units_end;
     int (*omp_get_thread_num)(void); /* null without OpenMP */
+    /* Other code finds its ear_state at (thread pointer & state_mask) + state_base. So a library
+       has no thread-local data of ours, for which dlopen might find no room. Until the runtime sets
+       them, they spread the threads over a stretch of the module's own data. */
+    uintptr_t state_mask, state_base;
 };
 
 #endif

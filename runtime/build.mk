@@ -3,7 +3,7 @@
 # code that they reach uses no others, and calls no library but through ear_call_library.
 HOOK_SOURCES := $(addprefix runtime/,hooks.c thread.c regions.c teams.c memory.c table.c queue.c \
     definitions.c signals.c objects/block_map.c objects/objects.c objects/modules.c objects/locals.c \
-    objects/named_blocks.c objects/owners.c counters/meters.c counters/reading.c \
+    objects/named_blocks.c objects/owners.c objects/pointers.c counters/meters.c counters/reading.c \
     probe/engine.c probe/glimpse.c probe/schedule.c probe/timer.c pmu/engine.c exact/hooks.c)
 RUNTIME_SOURCES := $(call for_machine,$(wildcard runtime/*.c runtime/*/*.[cS]))
 RUNTIME_FLAGS := -fPIC -fvisibility=hidden -ftls-model=initial-exec -fplt -fno-builtin-malloc

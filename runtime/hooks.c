@@ -168,13 +168,12 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
         break;
     case EAR_HOOK_FRAME:
         ear_note_stack_depth(&thread->objects, (uintptr_t)frame);
-        frame->first = ear_enter_frame(thread, (uintptr_t)frame, &frame->second);
-        break;
-    case EAR_HOOK_LOCAL:
-        ear_add_local(thread, ear_record_of(note), (uintptr_t)frame->first);
+        frame->first =
+            ear_enter_frame(thread, ear_record_of(note),
+                            (const struct ear_frame_mark *)frame->first, (uint64_t)frame->second);
         break;
     case EAR_HOOK_FRAME_END:
-        ear_leave_frame(thread, frame->first);
+        ear_leave_frame(thread);
         break;
     }
 }

@@ -7,6 +7,7 @@
 
 #include "runtime/definitions.h"
 #include "runtime/objects/modules.h"
+#include "runtime/objects/pointers.h"
 #include "runtime/patience.h"
 #include "runtime/thread.h"
 
@@ -131,6 +132,8 @@ void ear_queue_sample(struct ear_thread *thread, const struct ear_access *access
     *slot = *sample;
     slot->site = ear_site_id(access);
     slot->object = ear_object_at(thread, slot->site, sample->address);
+    if (!slot->object)
+        slot->object = ear_object_behind(access->site);
     slot->thread = thread->id;
     slot->region = thread->regions.current->id;
     slot->epoch = ear_epoch(thread);

@@ -26,9 +26,8 @@
 
 struct ear_run ear_run;
 
-/* Libraries that are loaded later bind to this one, and so use up no static TLS of their own. */
-EXPORTED _Thread_local struct ear_state shared_state __asm__(EAR_STATE_SYMBOL) = {
-    .fresh_block = EAR_NO_FRESH_BLOCK};
+/* For when the executable has none. */
+static _Thread_local struct ear_state own_state;
 
 static bool has_checked_regions, has_reported_regions;
 
@@ -56,7 +55,6 @@ static void start(const struct ear_module *module)
     if (!ear_run.engine)
         return;
     ear_clock_start();
-    ear_run.state_offset = (char *)&shared_state - ear_thread_pointer();
     if (!ear_run.engine->start())
         return;
     ear_run.engine->check_selection(&ear_settings.selection, "EAR_MIN_LATENCY=");
@@ -96,36 +94,35 @@ static void restart_this_thread(void)
         ear_thread_attach(0);
 }
 
-static void attach(struct ear_module *module, ptrdiff_t state_offset)
+static void attach(struct ear_module *module)
 {
     static bool has_started;
     if (!has_started) {
         has_started = true;
+        ear_run.state_offset = (char *)&own_state - ear_thread_pointer();
         start(module);
     }
+    if (!has_our_abi(module)) {
+        if (ear_is_tracing())
+            ear_fail(
+                "part of the program was built with another version of the plugin; rebuild it");
+        return;
+    }
+    ear_bind_state(module);
     if (!ear_is_tracing())
         return;
-    if (!has_our_abi(module)) {
-        ear_fail("part of the program was built with another version of the plugin; rebuild it");
-        return;
-    }
 
-    /* The executable's code has its own state's offset built in, so the others move to that. */
     bool is_executable = ear_is_in_executable(module);
-    if (is_executable) {
-        if (ear_this_thread)
-            ear_inherit_region(ear_this_thread, NULL);
-        ptrdiff_t former_offset = ear_run.state_offset;
-        ear_run.state_offset = state_offset;
-        ear_move_state(former_offset, NULL);
-    } else {
-        ear_move_state(state_offset, module);
-    }
     ear_scan_modules(is_executable);
     struct ear_loaded_module *loaded = ear_module_at((uintptr_t)module);
     if (!loaded)
         return;
     ear_load_names(loaded, module);
+    if (is_executable) {
+        if (ear_this_thread)
+            ear_inherit_region(ear_this_thread, NULL);
+        ear_adopt_state(loaded);
+    }
     if (ear_run.engine->load_module)
         ear_run.engine->load_module(loaded, is_executable);
     ear_choose_regions(module);
@@ -142,10 +139,10 @@ static void attach(struct ear_module *module, ptrdiff_t state_offset)
     restart_this_thread();
 }
 
-EXPORTED void eartrace_attach(struct ear_module *module, ptrdiff_t state_offset)
+EXPORTED void eartrace_attach(struct ear_module *module)
 {
     uint64_t floating_point = ear_set_floating_point(EAR_QUIET_FLOATING_POINT);
-    attach(module, state_offset);
+    attach(module);
     ear_set_floating_point(floating_point);
 }
 

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/aarch64/assembly.h"
 
+#include "plugin/module.h"
+
 namespace ear
 {
 
@@ -22,14 +24,20 @@ std::string Assembly::word_input(tree value)
     return input(hook_register, value);
 }
 
-/* In an executable the linker turns the load into a constant. */
 std::string Assembly::state(size_t offset)
 {
+    auto load = [](size_t member) {
+        std::string place = std::string(module_symbol) + "+" + std::to_string(member);
+        return "adrp x17," + place + ";ldr x17,[x17,:lo12:" + place + "];";
+    };
     if (state_base.empty()) {
         state_base = "x16";
-        open_with("adrp x17,:gottprel:" EAR_STATE_SYMBOL
-                  ";ldr x17,[x17,:gottprel_lo12:" EAR_STATE_SYMBOL
-                  "];mrs x16,tpidr_el0;add x16,x16,x17;");
+        open_with("mrs x16,tpidr_el0;" +
+                  (has_own_state()
+                       ? std::string("add x16,x16,:tprel_hi12:") + state_symbol +
+                             ",lsl 12;add x16,x16,:tprel_lo12_nc:" + state_symbol + ";"
+                       : load(offsetof(ear_module, state_mask)) + "and x16,x16,x17;" +
+                             load(offsetof(ear_module, state_base)) + "add x16,x16,x17;"));
     }
     return "[" + state_base + "," + std::to_string(offset) + "]";
 }

@@ -14,11 +14,12 @@ void name_if_fresh(Code &code, const Naming &naming)
                 fresh_block = assembly.state(offsetof(ear_state, fresh_block));
     assembly << "ldr x17," + fresh_block << "sub x17," + pointer + ",x17"
              << "cmp x17," + std::to_string(naming.is_indirect ? 1 : EAR_FRESH_REACH)
-             << "b.hs " + Assembly::label("stale");
+             << "b.hs " + Assembly::label("stale")
+             << "ldr " + tag + "," + assembly.state(offsetof(ear_state, fresh_tag))
+             << "cbz " + tag + "," + Assembly::label("stale");
     if (naming.receiver) {
         load_record(assembly, work, *naming.receiver);
-        assembly << "ldr " + tag + "," + assembly.state(offsetof(ear_state, fresh_tag))
-                 << "ldr w17,[" + tag + "]"
+        assembly << "ldr w17,[" + tag + "]"
                  << "bfxil " + work + ",w17,0," + std::to_string(EAR_RECEIVER_SHIFT)
                  << "str " + work + ",[" + tag + "]";
     }

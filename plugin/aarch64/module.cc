@@ -71,8 +71,6 @@ __eartrace_hook:
 	cbz x0, 2f
 	mov x2, x0
 	__eartrace_address x0, .Lear_module
-	adrp x1, :gottprel:__eartrace_state
-	ldr x1, [x1, :gottprel_lo12:__eartrace_state]
 	blr x2
 	b 3f
 2:	__eartrace_from_got x0, .Lear_dlerror

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/x86_64/assembly.h"
 
+#include "plugin/module.h"
+
 namespace ear
 {
 
@@ -31,13 +33,17 @@ std::string Assembly::word_input(tree value)
 std::string Assembly::state(size_t offset)
 {
     std::string number = std::to_string(offset);
-    if (!flag_shlib)
-        return "%%fs:" EAR_STATE_SYMBOL "@tpoff+" + number;
+    if (has_own_state())
+        return std::string("%%fs:") + state_symbol + "@tpoff+" + number;
     if (state_base.empty()) {
         state_base = scratch();
-        *this << "movq " EAR_STATE_SYMBOL "@gottpoff(%%rip)," + state_base;
+        *this << "mov %%fs:0," + state_base
+              << "and " + in_memory({module_symbol, offsetof(ear_module, state_mask)}) + "," +
+                     state_base
+              << "add " + in_memory({module_symbol, offsetof(ear_module, state_base)}) + "," +
+                     state_base;
     }
-    return "%%fs:" + number + "(" + state_base + ")";
+    return number + "(" + state_base + ")";
 }
 
 void take_address(Assembly &assembly, const std::string &memory, const std::string &target)

@@ -43,12 +43,12 @@ struct TagAssembly : Assembly {
 
     void name_if_fresh(const Naming &naming)
     {
-
         *this << "mov " + pointer + "," + work << "sub " + fresh_block + "," + work
               << "cmp " + constant(naming.is_indirect ? 1 : EAR_FRESH_REACH) + "," + work
-              << "jae " + label("stale");
+              << "jae " + label("stale") << "mov " + fresh_tag + "," + tag
+              << "test " + tag + "," + tag << "jz " + label("stale");
         if (naming.receiver) {
-            *this << "mov " + fresh_tag + "," + tag << "mov (" + tag + ")," + low_half(work)
+            *this << "mov (" + tag + ")," + low_half(work)
                   << "and " + constant(EAR_TAG_RUNTIME_BITS) + "," + low_half(work);
             write_tag(naming);
         }

@@ -60,7 +60,6 @@ __eartrace_hook:
 	test %rax, %rax
 	jz 2f
 	lea .Lear_module(%rip), %rdi
-	mov __eartrace_state@gottpoff(%rip), %rsi
 	call *%rax
 	jmp 3f
 2:	call *.Lear_dlerror@GOTPCREL(%rip)

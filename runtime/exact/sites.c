@@ -5,6 +5,7 @@
 
 #include "runtime/exact/run.h"
 #include "runtime/memory.h"
+#include "runtime/objects/pointers.h"
 #include "runtime/queue.h"
 
 #define LARGEST_ELEMENT 8u
@@ -75,9 +76,12 @@ static bool find_account(struct exact_model *model, struct exact_site *site, uin
     struct exact_sites *sites = &model->sites;
     const struct exact_span *found =
         exact_find_span(&sites->spans, model->thread, site->id, address);
+    uint32_t object = found->span.object
+                          ? found->span.object
+                          : ear_object_behind(ear_record_of((const void *)site->note));
     struct exact_account *account = site->account;
-    if (!account || account->object != found->span.object)
-        account = exact_account_for(model, site->id, site->is_store, found->span.object);
+    if (!account || account->object != object)
+        account = exact_account_for(model, site->id, site->is_store, object);
     if (!account)
         return false;
     put_on_list(sites, site, found->is_kept ? EXACT_KEPT : EXACT_BRIEF);

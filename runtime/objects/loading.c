@@ -213,8 +213,25 @@ static void load_receivers(struct ear_loaded_module *loaded, const struct ear_mo
     loaded->receiver_count = count;
 }
 
-void ear_load_names(struct ear_loaded_module *loaded, const struct ear_module *module)
+void ear_bind_state(struct ear_module *module)
 {
+    module->state_base = (uintptr_t)ear_run.state_offset;
+    module->state_mask = UINTPTR_MAX;
+}
+
+void ear_adopt_state(const struct ear_loaded_module *executable)
+{
+    EAR_FOR_EACH_UNIT (unit, executable->instrumented)
+        if (unit->has_state)
+            ear_run.state_offset = ear_thread_local_offset(unit->state, executable->tls_offset);
+    for (struct ear_loaded_module *module = ear_first_module(); module; module = module->next)
+        if (module->is_loaded && module->instrumented)
+            ear_bind_state(module->instrumented);
+}
+
+void ear_load_names(struct ear_loaded_module *loaded, struct ear_module *module)
+{
+    loaded->instrumented = module;
     load_variables(&loaded->globals, module, false, 0);
     if (loaded->tls_offset)
         load_variables(&loaded->thread_locals, module, true, loaded->tls_offset);

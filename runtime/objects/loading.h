@@ -20,7 +20,13 @@ struct ear_loaded_module *ear_discover_module(uintptr_t address);
 bool ear_is_in_executable(const void *address);
 
 /* Takes in an instrumented module's variables, numbers its receivers and links it to the heap. */
-void ear_load_names(struct ear_loaded_module *loaded, const struct ear_module *module);
+void ear_load_names(struct ear_loaded_module *loaded, struct ear_module *module);
+
+/* Points a module's code at the run's ear_state. */
+void ear_bind_state(struct ear_module *module);
+
+/* If the executable's code has an ear_state of its own built in, the run moves to that. */
+void ear_adopt_state(const struct ear_loaded_module *executable);
 
 /* Blocks can outlive the module that named them. */
 void ear_unload_module(struct ear_loaded_module *loaded);

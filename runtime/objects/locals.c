@@ -4,61 +4,132 @@
 #include "runtime/engine.h"
 #include "runtime/thread.h"
 
-/* A thread whose hooks come faster than this takes a rest, which holds their cost under 1%. */
-#define HOOKS_BETWEEN_CHECKS 256
-#define MOST_HOOKS_PER_MS 512
-#define FRAMES_IN_A_REST 16384
+/* When hooks come faster than this, the function that is found at it takes a rest. */
+#define MOST_HOOKS_PER_MS 32
+#define FRAMES_IN_A_REST 4096
+/* The same where runs must repeat, and each hook empties the log. */
+#define LOGGED_HOOKS_BETWEEN_CHECKS 16384
+#define FEWEST_ACCESSES_PER_HOOK 256
+#define LOGGED_FRAMES_IN_A_REST (32 * LOGGED_HOOKS_BETWEEN_CHECKS)
 
-int64_t ear_enter_frame(struct ear_thread *thread, uintptr_t stack_pointer, int64_t *mark)
+static bool is_there(const struct ear_local *local)
 {
-    struct ear_locals *locals = &thread->objects.locals;
-    ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
-    /* An exception or a longjmp has left these. */
-    while (locals->count > 0 && locals->items[locals->count - 1].start < stack_pointer)
-        locals->count--;
-    *mark = locals->count;
-    if (ear_run.engine->collect)
-        return EAR_NEVER;
-    locals->hooks += 2;
-    if (ear_run.engine->models_machine || locals->hooks < HOOKS_BETWEEN_CHECKS)
+    return __atomic_load_n(&local->mark->token, __ATOMIC_RELAXED) == local->token;
+}
+
+/* A mark far from the top may be on a coroutine's stack, which may be gone: it is not read. */
+static void forget_ended_frames(struct ear_thread_objects *objects,
+                                const struct ear_frame_mark *newest)
+{
+    struct ear_locals *locals = &objects->locals;
+    uint32_t kept = 0;
+    for (uint32_t index = 0; index < locals->count; index++) {
+        const struct ear_local *local = &locals->items[index];
+        bool is_near = objects->stack_high - (uintptr_t)local->mark < objects->usual_stack_size;
+        if (is_near ? is_there(local) : local->mark > newest)
+            locals->items[kept++] = *local;
+    }
+    locals->count = kept;
+}
+
+static void add_local(struct ear_thread_objects *objects, const struct ear_receiver *variable,
+                      struct ear_local local)
+{
+    struct ear_locals *locals = &objects->locals;
+    local.block.name = ear_find_receiver(variable->place.id >> EAR_RECEIVER_SHIFT);
+    if (local.block.name && locals->count < EAR_MAX_LOCALS) {
+        locals->items[locals->count] = local;
+        locals->count++;
+    }
+}
+
+static bool is_known(const struct ear_locals *locals, const struct ear_frame_mark *mark,
+                     uint64_t token)
+{
+    uint32_t index = locals->count;
+    while (index > 0 &&
+           (locals->items[index - 1].mark != mark || locals->items[index - 1].token != token))
+        index--;
+    return index > 0;
+}
+
+static void learn_frame(struct ear_thread_objects *objects, const struct ear_receiver *list,
+                        const struct ear_frame_mark *mark, uint64_t token)
+{
+    if (objects->locals.count > EAR_MAX_LOCALS - EAR_MOST_LOCALS_IN_A_FRAME)
+        forget_ended_frames(objects, mark);
+    if (mark->start) {
+        add_local(objects, list,
+                  (struct ear_local){{mark->start, mark->start + mark->size, NULL}, mark, token});
+        return;
+    }
+    for (; list->size; list++) {
+        uintptr_t start = (uintptr_t)((const char *)mark + list->offset);
+        add_local(objects, list,
+                  (struct ear_local){{start, start + list->size, NULL}, mark, token});
+    }
+}
+
+static int64_t rest_by_time(struct ear_locals *locals)
+{
+    if (++locals->hooks < MOST_HOOKS_PER_MS)
         return 0;
-    uint64_t earlier = locals->ticks, hooks = locals->hooks;
+    uint64_t earlier = locals->ticks;
     locals->ticks = ear_ticks();
     locals->hooks = 0;
-    bool is_hurried = locals->ticks - earlier < ear_run.ticks_per_ms * hooks / MOST_HOOKS_PER_MS;
-    return is_hurried ? FRAMES_IN_A_REST : 0;
+    return locals->ticks - earlier < ear_run.ticks_per_ms ? FRAMES_IN_A_REST : 0;
 }
 
-/* An engine that collects its samples later would find other frames here. */
-void ear_add_local(struct ear_thread *thread, const struct ear_receiver *variable, uintptr_t start)
+/* A log that spans several frames cannot tell them apart, so those that rest go unnamed. */
+static int64_t rest_by_accesses(struct ear_thread_objects *objects,
+                                const struct ear_frame_mark *mark)
 {
-    struct ear_locals *locals = &thread->objects.locals;
-    struct ear_name *name = ear_find_receiver(variable->place.id >> EAR_RECEIVER_SHIFT);
-    locals->hooks++;
-    if (!name || locals->count == EAR_MAX_LOCALS || ear_run.engine->collect)
-        return;
-    locals->items[locals->count] = (struct ear_named_block){start, start + variable->size, name};
-    locals->count++;
+    struct ear_locals *locals = &objects->locals;
+    if (++locals->hooks < LOGGED_HOOKS_BETWEEN_CHECKS)
+        return 0;
+    bool is_hurried = locals->accesses < (uint64_t)locals->hooks * FEWEST_ACCESSES_PER_HOOK;
+    locals->accesses = locals->hooks = 0;
+    if (is_hurried)
+        forget_ended_frames(objects, mark);
+    return is_hurried ? LOGGED_FRAMES_IN_A_REST : 0;
 }
 
-void ear_leave_frame(struct ear_thread *thread, int64_t mark)
+void ear_leave_frame(struct ear_thread *thread)
 {
+    const struct ear_logged *filled = ear_state()->log_next;
     ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
-    if ((uint64_t)mark < thread->objects.locals.count)
-        thread->objects.locals.count = (uint32_t)mark;
+    if (filled > ear_state()->log_next)
+        thread->objects.locals.accesses += (uint64_t)(filled - ear_state()->log_next);
 }
 
+int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *list,
+                        const struct ear_frame_mark *mark, uint64_t token)
+{
+    struct ear_thread_objects *objects = &thread->objects;
+    /* An engine that collects its samples later would find other frames here. */
+    if (ear_run.engine->collect)
+        return EAR_NEVER;
+    ear_leave_frame(thread);
+    if (!is_known(&objects->locals, mark, token))
+        learn_frame(objects, list, mark, token);
+    if (!ear_run.engine->models_machine)
+        return rest_by_time(&objects->locals);
+    return ear_state()->log_end ? rest_by_accesses(objects, mark) : 0;
+}
+
+/* Only a mark beside the address is read. */
 struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t address)
 {
     struct ear_named_block gap = {0, UINTPTR_MAX, NULL};
     for (uint32_t index = locals->count; index-- > 0;) {
-        struct ear_named_block local = locals->items[index];
-        if (local.end <= address)
-            gap.start = local.end > gap.start ? local.end : gap.start;
-        else if (local.start > address)
-            gap.end = local.start < gap.end ? local.start : gap.end;
-        else
-            return local;
+        const struct ear_local *local = &locals->items[index];
+        struct ear_named_block block = local->block;
+        if (block.end <= address)
+            gap.start = block.end > gap.start ? block.end : gap.start;
+        else if (block.start > address)
+            gap.end = block.start < gap.end ? block.start : gap.end;
+        else if (is_there(local))
+            return block;
     }
     return gap;
 }

@@ -1,26 +1,33 @@
 /* SPDX-License-Identifier: MIT */
-/* The arrays in a thread's frames, which functions list on entry. Safe in hooks. */
+/* The variables in the frames that a thread has had. Safe in hooks. */
 #ifndef EAR_LOCALS_H
 #define EAR_LOCALS_H
 
 #include "runtime/objects/named_blocks.h"
 
-#define EAR_MAX_LOCALS 96
+#define EAR_MAX_LOCALS 160
 
 struct ear_thread;
+
+/* It is there whenever its mark holds this token. */
+struct ear_local {
+    struct ear_named_block block;
+    const struct ear_frame_mark *mark;
+    uint64_t token;
+};
 
 /* Other threads read the first two. */
 struct ear_locals {
     _Atomic uint32_t count;
-    struct ear_named_block items[EAR_MAX_LOCALS];
-    uint32_t hooks; /* since `ticks` */
-    uint64_t ticks;
+    struct ear_local items[EAR_MAX_LOCALS];
+    uint32_t hooks; /* since `ticks`, and with these accesses between them */
+    uint64_t ticks, accesses;
 };
 
-/* These answer the FRAME, LOCAL and FRAME_END hooks. */
-int64_t ear_enter_frame(struct ear_thread *thread, uintptr_t stack_pointer, int64_t *mark);
-void ear_add_local(struct ear_thread *thread, const struct ear_receiver *variable, uintptr_t start);
-void ear_leave_frame(struct ear_thread *thread, int64_t mark);
+/* These answer the FRAME and FRAME_END hooks. */
+int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *list,
+                        const struct ear_frame_mark *mark, uint64_t token);
+void ear_leave_frame(struct ear_thread *thread);
 
 struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t address);
 

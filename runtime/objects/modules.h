@@ -19,6 +19,19 @@ struct ear_name {
     _Atomic size_t size;
 };
 
+/* A name that is being put together. It starts zeroed. */
+struct ear_spelling {
+    char letters[248];
+    size_t length;
+};
+
+/* Adds at most `most` letters, as far as there is room. */
+static inline void ear_spell(struct ear_spelling *name, const char *text, size_t most)
+{
+    for (; *text && most > 0 && name->length + 1 < sizeof name->letters; most--)
+        name->letters[name->length++] = *text++;
+}
+
 struct ear_variable {
     uintptr_t start; /* if thread-local, from the thread pointer */
     size_t size;
@@ -36,6 +49,7 @@ struct ear_loaded_module {
     uint32_t id;
     _Atomic bool is_loaded;
     bool is_rebound;
+    struct ear_module *instrumented; /* null without the plugin */
     const char *path, *build_id;
     uintptr_t bias, start, end;
     uint64_t load_ticks;

@@ -58,9 +58,8 @@ static void define_block(uint32_t object, uintptr_t start, size_t size, uint64_t
                EAR_NUMBER(SIZE, size), EAR_NUMBER(TIME, first), EAR_NUMBER(END_TIME, last));
 }
 
-/* The one object that all memory under this name shares. */
-static uint32_t object_named(struct ear_name *name, enum ear_memory memory, uint32_t module,
-                             size_t size)
+uint32_t ear_object_named(struct ear_name *name, enum ear_memory memory, uint32_t module,
+                          size_t size)
 {
     uint32_t id = name->object;
     if (id && size <= name->size)
@@ -76,7 +75,7 @@ static uint32_t object_named(struct ear_name *name, enum ear_memory memory, uint
 static uint32_t object_with_block(struct ear_name *name, enum ear_memory memory, uint32_t module,
                                   uintptr_t start, size_t size)
 {
-    uint32_t object = object_named(name, memory, module, size);
+    uint32_t object = ear_object_named(name, memory, module, size);
     struct ear_key key = {name, start, size};
     if (name->listed_blocks >=
             (size < EAR_SMALL_LIMIT ? LISTED_SMALL_BLOCKS : LISTED_LARGE_BLOCKS) ||
@@ -121,8 +120,9 @@ static struct ear_extent *new_extent(struct ear_found_block block)
         return NULL;
     uint64_t birth = block.large->birth_ticks;
     struct ear_name *name = name_of(block);
-    uint32_t object = name->is_final ? object_named(name, ear_block_memory(block), 0, block.size)
-                                     : new_object_id();
+    uint32_t object = name->is_final
+                          ? ear_object_named(name, ear_block_memory(block), 0, block.size)
+                          : new_object_id();
     *extent = (struct ear_extent){NULL, block, object, birth ? birth : ear_ticks()};
     if (!name->is_final)
         define_object(object, name, ear_block_memory(block), 0, block.size);
@@ -280,19 +280,18 @@ static struct ear_span span_of_stack(struct ear_thread *thread, uintptr_t addres
         return span_of_named(local, EAR_MEMORY_STACK);
     bool is_frame = address < high;
     return within((struct ear_span){is_frame ? low : address, is_frame ? high - low : 1,
-                                    object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0), false},
+                                    ear_object_named(&objects->stack, EAR_MEMORY_STACK, 0, 0),
+                                    false},
                   local);
 }
 
 void ear_note_stack(struct ear_thread *thread, bool is_main)
 {
     struct ear_thread_objects *objects = &thread->objects;
-    char digits[EAR_DECIMAL_SIZE], *end = objects->stack_name;
-    for (const char *letter = "stack of thread "; *letter; letter++)
-        *end++ = *letter;
-    for (const char *digit = ear_decimal(digits, thread->id); *digit; digit++)
-        *end++ = *digit;
-    objects->stack.name = objects->stack_name;
+    char digits[EAR_DECIMAL_SIZE];
+    ear_spell(&objects->stack_name, "stack of thread ", SIZE_MAX);
+    ear_spell(&objects->stack_name, ear_decimal(digits, thread->id), SIZE_MAX);
+    objects->stack.name = objects->stack_name.letters;
     objects->stack.file = "";
 
     /* glibc puts a thread's control block at the top of its stack. */
@@ -332,7 +331,8 @@ static struct ear_span span_of_memory(struct ear_thread *thread, struct ear_rece
     struct ear_loaded_module *module = ear_module_at(address);
     if (module)
         return (struct ear_span){
-            address, 1, object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0), false};
+            address, 1, ear_object_named(&module->data, EAR_MEMORY_MODULE_DATA, module->id, 0),
+            false};
     for (struct ear_thread *owner = ear_first_thread(); owner; owner = owner->next)
         if ((span = span_of_stack(owner, address)).object)
             return span;
@@ -371,5 +371,5 @@ uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t addre
 uint32_t ear_code_object_at(uintptr_t address)
 {
     struct ear_loaded_module *module = ear_module_at(address);
-    return module ? object_named(&module->code, EAR_MEMORY_TEXT, module->id, 0) : 0;
+    return module ? ear_object_named(&module->code, EAR_MEMORY_TEXT, module->id, 0) : 0;
 }

@@ -27,7 +27,7 @@ struct ear_thread_objects {
     _Atomic uintptr_t stack_low, stack_high;
     uintptr_t thread_pointer, usual_stack_size;
     struct ear_name stack;
-    char stack_name[32];
+    struct ear_spelling stack_name;
     struct ear_locals locals;
     struct ear_new_blocks new_blocks;
 
@@ -61,6 +61,10 @@ struct ear_span {
 /* `thread` made the access, or is null. `recent` starts zeroed, and speeds up the next call. */
 struct ear_span ear_span_at(struct ear_thread *thread, struct ear_recent_object *recent,
                             uintptr_t address);
+
+/* The one object that all memory under this name shares. */
+uint32_t ear_object_named(struct ear_name *name, enum ear_memory memory, uint32_t module,
+                          size_t size);
 
 /* 0 if the address is in nothing known. */
 uint32_t ear_object_at(struct ear_thread *thread, uint32_t site, uintptr_t address);

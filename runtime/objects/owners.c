@@ -15,14 +15,10 @@ void ear_note_new_block(struct ear_large_block *block)
 
 static const char *joined(const char *first, const char *second)
 {
-    char text[256];
-    size_t length = 0;
-    for (; *first && length + 1 < sizeof text; first++)
-        text[length++] = *first;
-    for (; *second && length + 1 < sizeof text; second++)
-        text[length++] = *second;
-    text[length] = '\0';
-    return ear_copy_text(text);
+    struct ear_spelling text = {0};
+    ear_spell(&text, first, SIZE_MAX);
+    ear_spell(&text, second, SIZE_MAX);
+    return ear_copy_text(text.letters);
 }
 
 /* Returns a receiver's number, or 0. */

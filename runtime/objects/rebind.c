@@ -125,29 +125,3 @@ void ear_rebind(const struct dl_phdr_info *module)
     if (!is_runtime(module))
         visit_bindings(module, rebind_one);
 }
-
-/* The loader's lock guards it. */
-static ptrdiff_t former_state_offset;
-
-/* By value: a version script can leave the symbol without a name. */
-static void move_one(const struct binding *binding)
-{
-    if (binding->type == EAR_RELOCATION_TLS_OFFSET &&
-        *binding->word == (uintptr_t)former_state_offset)
-        write_word(binding, (uintptr_t)ear_run.state_offset);
-}
-
-static int move_in_module(struct dl_phdr_info *module, size_t size, void *address)
-{
-    (void)size;
-    if (address ? !!ear_segment_at(module, PT_LOAD, (uintptr_t)address) : !is_runtime(module))
-        visit_bindings(module, move_one);
-    return 0;
-}
-
-void ear_move_state(ptrdiff_t former_offset, const void *address)
-{
-    former_state_offset = former_offset;
-    if (former_offset != ear_run.state_offset)
-        dl_iterate_phdr(move_in_module, (void *)address);
-}

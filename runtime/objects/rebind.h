@@ -5,16 +5,11 @@
 #define EAR_REBIND_H
 
 #include <link.h>
-#include <stddef.h>
 
 /* Binds a module's allocator calls to the stand-ins. */
 void ear_rebind(const struct dl_phdr_info *module);
 
 /* Finds where the runtime's own allocator calls go. Call it first. */
 void ear_find_original_allocators(void);
-
-/* Points the module at `address`, or every module if that is null, from the ear_state at this
-   offset to the run's. */
-void ear_move_state(ptrdiff_t former_offset, const void *address);
 
 #endif

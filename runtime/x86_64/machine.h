@@ -6,7 +6,6 @@
 #define EAR_RELOCATION_CALL R_X86_64_JUMP_SLOT
 #define EAR_RELOCATION_GOT R_X86_64_GLOB_DAT
 #define EAR_RELOCATION_POINTER R_X86_64_64
-#define EAR_RELOCATION_TLS_OFFSET R_X86_64_TPOFF64
 
 /* For sample_regs_user. */
 #define EAR_SAMPLED_STACK_POINTER (1u << 7)
@@ -32,9 +31,10 @@ struct __attribute__((packed)) ear_hook_note {
 /* Set before the first hook: the bytes that XSAVE needs, or 0 to use FXSAVE. */
 extern uint32_t ear_xsave_size;
 
+/* In an executable, lld has already made it an offset from the thread pointer. */
 static inline ptrdiff_t ear_thread_local_offset(const void *listed, ptrdiff_t block)
 {
-    return block + (ptrdiff_t)listed;
+    return (ptrdiff_t)listed + ((ptrdiff_t)listed < 0 ? 0 : block);
 }
 
 static inline __attribute__((always_inline)) void

@@ -167,10 +167,10 @@ static double *common;
 
 static void *work(void *deep)
 {
-    volatile double frame[8192];
+    volatile char frame[8192 * 8]; /* has no name, as text */
     read_every(common, 512, 1, 1);
     if (deep)
-        write_every(frame, 8192, 1024, 1);
+        write_every((volatile double *)frame, 8192, 1024, 1);
     return NULL;
 }
 
