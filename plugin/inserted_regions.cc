@@ -95,6 +95,9 @@ void read_directives(const char *file)
     char *line = nullptr;
     size_t room = 0;
     for (unsigned number = 1; getline(&line, &room, source) > 0; number++) {
+        /* Fixed form has other ways to start a comment. */
+        if (*line && strchr("cC*", *line) && line[1] == '$')
+            *line = '!';
         const char *directive = after_word(line, "!$ear");
         if (!directive)
             continue;

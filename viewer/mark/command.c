@@ -31,13 +31,7 @@ static char *take_range(char *operand, struct line_range *range, bool is_needed)
 static char *deliver(const struct source *source, const char *output, const char *bytes,
                      size_t size)
 {
-    struct stat status;
-    if (output && text_equal(output, "-")) {
-        fwrite(bytes, 1, size, stdout);
-        return NULL;
-    }
-    if (!output || (stat(output, &status) == 0 && status.st_dev == source->status.st_dev &&
-                    status.st_ino == source->status.st_ino))
+    if (!output || is_same_file(output, source->path))
         return size == source->size ? NULL : source_replace(source, bytes, size);
     struct output_file file;
     char *error = output_file_open(&file, output);

@@ -174,15 +174,15 @@ static void read_openmp(struct scanner *scanner, struct source_line *line, const
 static void read_directive(struct scanner *scanner, struct source_line *line, const char *words)
 {
     struct nest branch = scanner->branches.items[scanner->branch];
-    if (matches(words, "@(#if*|!$earbegin*)")) {
-        line->marker = *words == '!' ? MARKER_BEGIN : MARKER_NONE;
+    if (matches(words, "@(#if*|?$earbegin*)")) {
+        line->marker = *words == '#' ? MARKER_NONE : MARKER_BEGIN;
         scanner->branch =
             nest_add(&scanner->branches, (struct nest){scanner->branch, 0, scanner->block});
     } else if (matches(words, "#el*") && scanner->branch) {
         scanner->block = (uint32_t)branch.detail;
         scanner->branch = nest_add(&scanner->branches, branch);
-    } else if (matches(words, "@(#endif*|!$earend*)")) {
-        line->marker = *words == '!' ? MARKER_END : MARKER_NONE;
+    } else if (matches(words, "@(#endif*|?$earend*)")) {
+        line->marker = *words == '#' ? MARKER_NONE : MARKER_END;
         scanner->branch = branch.outer;
     } else if (matches(words, "?$omp*")) {
         read_openmp(scanner, line, words + strlen("!$omp"));
@@ -231,6 +231,15 @@ static void read_code_line(struct scanner *scanner, struct source_line *line, bo
     read_code(scanner, text, end);
 }
 
+static bool is_declaration(const char *words)
+{
+    return (matches(words, "@(use|implicit)*") && !strchr(words, '=')) ||
+           (strstr(words, "::") &&
+            matches(
+                words,
+                "@(integer|real|logical|complex|character|double|type|class)*([!=;])::*([!;])"));
+}
+
 static void read_line(struct scanner *scanner, struct source_line *line)
 {
     char words[LONGEST_OUTLINE + 1];
@@ -238,7 +247,7 @@ static void read_line(struct scanner *scanner, struct source_line *line)
     bool is_fixed = scanner->source->is_fixed_form;
     bool is_remark = !*words || strchr("!#", *words) || (is_fixed && strchr("cC*", *line->text));
     bool is_openmp = is_remark && matches(words, "?$omp*");
-    if (is_remark && !is_openmp && !matches(words, "@(#*|!$ear*)"))
+    if (is_remark && !is_openmp && !matches(words, "@(#*|?$ear*)"))
         return;
     bool continues = is_fixed ? (!is_remark || is_openmp) && continues_fixed_line(line)
                               : scanner->is_continued || scanner->directive_goes_on;
@@ -250,6 +259,7 @@ static void read_line(struct scanner *scanner, struct source_line *line)
         read_directive(scanner, line, words);
     else
         read_code_line(scanner, line, continues);
+    line->has_code &= is_remark || continues || !is_declaration(words);
 }
 
 void scan_fortran(struct source *source)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "viewer/support/output_file.h"
+
 #define LARGEST_FILE_MIB 32
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -63,15 +65,14 @@ void source_free(struct source *source)
     free(source->lines.items);
 }
 
-static bool fill(int descriptor, const struct stat *like, const char *bytes, size_t size)
+/* Only root can give a file away; others can keep its group. */
+static bool settle(FILE *out, const struct stat *like)
 {
-    FILE *out = fdopen(descriptor, "w");
-    /* Only root can give a file away; others can keep its group. */
-    bool is_filled = out && fwrite(bytes, 1, size, out) == size && fflush(out) == 0 &&
-                     (fchown(descriptor, like->st_uid, like->st_gid) == 0 ||
-                      fchown(descriptor, (uid_t)-1, like->st_gid) == 0 || errno == EPERM) &&
-                     fchmod(descriptor, like->st_mode & ALLPERMS) == 0 && fsync(descriptor) == 0;
-    return out && fclose(out) == 0 && is_filled;
+    int descriptor = fileno(out);
+    return fflush(out) == 0 &&
+           (fchown(descriptor, like->st_uid, like->st_gid) == 0 ||
+            fchown(descriptor, (uid_t)-1, like->st_gid) == 0 || errno == EPERM) &&
+           fchmod(descriptor, like->st_mode & ALLPERMS) == 0 && fsync(descriptor) == 0;
 }
 
 char *source_replace(const struct source *source, const char *bytes, size_t size)
@@ -85,17 +86,12 @@ char *source_replace(const struct source *source, const char *bytes, size_t size
     if (!(now.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(source->path, W_OK) != 0)
         return xasprintf("%s is read-only", source->path);
 
-    char *real = realpath(source->path, NULL);
-    if (!real)
-        return xasprintf("%s: %s", source->path, strerror(errno));
-    char *temporary = concat(real, ".XXXXXX", NULL);
-    int descriptor = mkstemp(temporary);
-    char *error = NULL;
-    if (descriptor < 0 || !fill(descriptor, &now, bytes, size) || rename(temporary, real) != 0)
-        error = xasprintf("cannot write %s: %s", source->path, strerror(errno));
-    if (error && descriptor >= 0)
-        unlink(temporary);
-    free(temporary);
-    free(real);
-    return error;
+    struct output_file file;
+    char *error = output_file_open(&file, source->path);
+    if (error)
+        return error;
+    file.replaces = true;
+    if (output_file_write(&file, bytes, size) && !settle(file.stream, &now))
+        file.error = errno;
+    return output_file_close(&file, NULL);
 }

@@ -135,7 +135,7 @@ static bool move_aside(const char *path)
 char *output_file_close(struct output_file *file, char *error)
 {
     if (output_file_finish(file) && file->draft && !error &&
-        !(move_aside(file->path) && rename(file->draft, file->path) == 0))
+        !((file->replaces || move_aside(file->path)) && rename(file->draft, file->path) == 0))
         file->error = errno;
     if (file->error) {
         free(error);

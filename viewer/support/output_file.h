@@ -14,6 +14,7 @@ struct output_file {
     char *draft; /* likewise NULL */
     FILE *stream;
     int error;
+    bool replaces; /* set it to keep no older file */
     struct output_file *next;
 };
 
