@@ -7,7 +7,7 @@
 #include "viewer/report/command.h"
 #include "viewer/report/printer.h"
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/support/text.h"
 
 struct table {

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "viewer/query/query.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/support/numbering.h"
 
 #define UNKNOWN_NAME "???"

@@ -4,7 +4,7 @@
 #include "viewer/html/page.h"
 #include "viewer/query/scan.h"
 #include "viewer/report/command.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/support/output_file.h"
 
 static void write_form(struct trace *trace, const struct options *options,

@@ -3,7 +3,7 @@
 
 #include "viewer/html/parts.h"
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 
 #define SIGNIFICANT_DIGITS 6
 

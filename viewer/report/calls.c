@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/support/text.h"
 
 #define OTHER_KEYS (~(COLUMN(REGION) | COLUMN(THREAD) | COLUMN(PROCESS)))

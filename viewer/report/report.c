@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview report: a query's result as text, CSV or JSON. */
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 
 #include <err.h>
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 
 #include <stdio.h>
 

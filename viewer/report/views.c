@@ -10,7 +10,7 @@
 #include "viewer/query/sharing.h"
 #include "viewer/report/printer.h"
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/query/line_bytes.h"
 
 #define MATRIX_THREADS 32 /* more are listed in pairs */

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/support/text.h"
 #include "viewer/tui/grid_draw.h"
 #include "viewer/tui/keys.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The overview: findings, then the costliest objects, source lines, threads and regions. */
 #include "viewer/query/readable.h"
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/tui/finding_lines.h"
 #include "viewer/tui/rows.h"
 #include "viewer/tui/zoom.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "viewer/report/report.h"
+#include "viewer/report/sentences.h"
 #include "viewer/tui/grid_draw.h"
 #include "viewer/tui/prompt.h"
 

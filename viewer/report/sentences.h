@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The sentences that reports and screens share. */
-#ifndef EARVIEW_REPORT_REPORT_H
-#define EARVIEW_REPORT_REPORT_H
+#ifndef EARVIEW_REPORT_SENTENCES_H
+#define EARVIEW_REPORT_SENTENCES_H
 
 #include "viewer/query/filter.h"
 
