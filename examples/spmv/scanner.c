@@ -107,7 +107,8 @@ bool scanner_next_line(struct scanner *scanner)
     return false;
 }
 
-char *scanner_word(struct scanner *scanner)
+/* The empty string at the end of the line. */
+static char *next_word(struct scanner *scanner)
 {
     char *word = skip_blanks(scanner->unread);
     char *end = word;
@@ -120,13 +121,13 @@ char *scanner_word(struct scanner *scanner)
 
 bool scanner_line_end(struct scanner *scanner)
 {
-    char *word = scanner_word(scanner);
+    char *word = next_word(scanner);
     return !*word || *word == '%' || reject_word(scanner, "the end of the line", word);
 }
 
 int scanner_keyword(struct scanner *scanner, const char *what, const char *const *choices)
 {
-    char *word = scanner_word(scanner);
+    char *word = next_word(scanner);
     for (int i = 0; choices[i]; i++)
         if (strcasecmp(word, choices[i]) == 0)
             return i;
@@ -141,7 +142,7 @@ static bool is_digit(char c)
 
 bool scanner_integer(struct scanner *scanner, const char *what, long low, long high, long *value)
 {
-    char *word = scanner_word(scanner);
+    char *word = next_word(scanner);
     char *end = word;
     long number = 0;
     for (; is_digit(*end) && end < word + SAFE_INTEGER_DIGITS; end++)
@@ -186,7 +187,7 @@ static bool is_plain_number(const char *text)
 
 const char *scanner_real(struct scanner *scanner, const char *what)
 {
-    char *word = scanner_word(scanner);
+    char *word = next_word(scanner);
     if (is_plain_number(word))
         return word;
     char *end;

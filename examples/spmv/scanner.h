@@ -26,8 +26,6 @@ void scanner_close(struct scanner *scanner);
 bool scanner_next_line(struct scanner *scanner);
 bool scanner_failed(const struct scanner *scanner);
 
-/* The empty string at the end of the line. */
-char *scanner_word(struct scanner *scanner);
 /* `choices` ends with NULL. Returns the index of the one that was read, in any case, or -1. */
 int scanner_keyword(struct scanner *scanner, const char *what, const char *const *choices);
 bool scanner_integer(struct scanner *scanner, const char *what, long low, long high, long *value);

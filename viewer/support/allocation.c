@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define WORTH_HUGE_PAGES ((size_t)4 << 20)
+#define WORTH_HUGE_PAGES ((size_t)2 << 20)
 
 void xmalloc_failed(size_t size)
 {

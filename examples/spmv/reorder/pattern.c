@@ -2,18 +2,12 @@
 #include "pattern.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
-enum { SHORT_ROW = 48, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+enum { SHORT_ROW = 48 };
 
-/* Most passes jump about large arrays, where huge pages save both faults and TLB misses. */
 void *new_zeros(int32_t count, size_t size)
 {
-    char *block = xcalloc((size_t)count, size);
-    size_t skipped = (uintptr_t)block % PAGE;
-    if ((size_t)count * size >= HUGE_PAGE)
-        madvise(block - skipped, (size_t)count * size + skipped, MADV_HUGEPAGE);
-    return block;
+    return xcalloc((size_t)count, size);
 }
 
 int32_t *new_indices(int32_t count, int32_t value)

@@ -4,7 +4,7 @@
 #define REORDER_PATTERN_H
 
 #include "examples/spmv/market.h"
-#include "viewer/support/containers.h"
+#include "viewer/support/numbering.h"
 
 enum { NONE = -1, PREFETCH_STEP = 8 };
 
@@ -87,9 +87,7 @@ void ordering_free(struct ordering *ordering);
 /* Spreads the bits of an index, so that the sum over a set identifies the set. */
 static inline uint64_t scramble(int32_t index)
 {
-    uint64_t bits = ((uint64_t)index + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93;
-    return bits ^ bits >> 32;
+    return key_with(0, (uint64_t)index + 1);
 }
 
 #endif
