@@ -7,7 +7,7 @@
 
 #define SLOTS (2 * EXACT_FOLLOWED_LINES)
 /* To save time, half the lines are let go after this many uses, down to this thinning, and
- further while that leaves enough. */
+   further while that leaves enough. */
 #define USES_BEFORE_THINNING 16384u
 #define THINNING_FOR_SPEED 6u
 #define ENOUGH_LINES 512u
@@ -36,6 +36,11 @@ EAR_WIDEST_VECTORS static uint32_t count_newer(const int32_t *stamps, uint32_t c
 void exact_follow_hit(struct exact_model *model, size_t slot, uint64_t weight,
                       struct exact_account *account)
 {
+    /* Most hits are too recent to show on the curve. */
+    uint64_t accesses = (uint64_t)(model->now - model->l1_stamps[slot]) / EXACT_STAMPS_PER_ACCESS;
+    uint64_t most_lines = (accesses + 1) * (exact_machine.line_bits < 6 ? 3 : 2);
+    if (most_lines << exact_machine.line_bits <= EAR_SMALLEST_CURVE_SIZE)
+        return;
     const struct exact_sets *sets = &exact_machine.sets[EAR_L1];
     uint32_t slots = exact_slots_of(EAR_L1);
     uint32_t newer = count_newer(model->l1_stamps, slots, model->l1_stamps[slot]);
@@ -58,7 +63,7 @@ static void flip_time(struct exact_reuse *reuse, uint32_t time, int change)
     *count = (uint16_t)(*count + change);
 }
 
-static uint32_t lines_used_before(const struct exact_reuse *reuse, uint32_t time)
+EAR_WIDEST_VECTORS static uint32_t lines_used_before(const struct exact_reuse *reuse, uint32_t time)
 {
     uint32_t block = time / EXACT_TIMES_PER_BLOCK, count = 0;
     for (uint32_t earlier = 0; earlier < block; earlier++)
