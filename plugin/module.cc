@@ -93,7 +93,7 @@ void write_module_support(FILE *assembly, const std::string &runtime_path,
     text("open_symbol", std::string("dlopen") + '\0');
     text("attach_symbol", std::string(EAR_ATTACH_SYMBOL) + '\0');
     text("static_message", "eartrace: not tracing: this program cannot load the runtime; "
-                           "link it without -static\n");
+                           "link it without -static, and with -ldl on a glibc before 2.34\n");
     text("missing_message", "eartrace: not tracing: cannot load " + runtime_path +
                                 "; put its folder in LD_LIBRARY_PATH\n");
     text("messages_end", "");
