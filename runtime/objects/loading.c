@@ -119,24 +119,22 @@ void ear_scan_modules(bool again)
     dl_iterate_phdr(scan_module, &again);
 }
 
-/* Another thread's dlopen lists a module before it has relocated it, but only then lets it be
- * found.
- */
-static int scan_finished_module(struct dl_phdr_info *image, size_t size, void *again)
+static int scan_unless_grown(struct dl_phdr_info *image, size_t size, void *context)
 {
-#ifdef DLFO_EH_SEGMENT_TYPE
-    struct dl_find_object found;
-    if (_dl_find_object((void *)(image->dlpi_addr + ear_find_segment(image, PT_LOAD)->p_vaddr),
-                        &found) == 0)
-        return scan_module(image, size, again);
-#endif
-    (void)image, (void)size, (void)again;
-    return 0;
+    unsigned long long *loads = context;
+    bool has_grown = image->dlpi_adds != *loads;
+    *loads = image->dlpi_adds;
+    return has_grown ? 1 : scan_module(image, size, &(bool){true});
 }
 
+/* Another thread's dlopen lists a module before it has relocated it. dladdr waits for that dlopen,
+   so the list is safe if nothing has joined it since before the wait. */
 void ear_scan_finished_modules(void)
 {
-    dl_iterate_phdr(scan_finished_module, &(bool){true});
+    enum { MOST_TRIES = 16 };
+    unsigned long long loads = 0;
+    for (int tries = 0; tries < MOST_TRIES && dl_iterate_phdr(scan_unless_grown, &loads); tries++)
+        dladdr(NULL, &(Dl_info){0});
 }
 
 /* The executable comes first. */

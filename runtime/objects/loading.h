@@ -10,7 +10,7 @@
 /* Lists and rebinds the modules that are new; with `again`, rebinds the others too. */
 void ear_scan_modules(bool again);
 
-/* The same from any thread, outside a constructor. Does nothing before glibc 2.35. */
+/* The same from any thread, outside a constructor. It waits for a dlopen in progress. */
 void ear_scan_finished_modules(void);
 
 /* Lists the library that holds this address, if it came by dlopen since the last scan. It takes no

@@ -28,5 +28,5 @@ finish() {
 # shellcheck disable=SC2016,SC2034
 main_job='
     rm -f trace.ear* && EAR_ENGINE=exact $RUN ./a.out &&
-    $RUN "$(command -v earview)" report --format csv --columns stores | grep "^cells,.*,100000$" &&
+    $RUN "$(command -v earview)" report --format csv --columns stores | grep "^cells,.*,100000," &&
     $RUN ./a.out && $RUN "$(command -v earview-tui)" | grep cells'
