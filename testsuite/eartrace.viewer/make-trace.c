@@ -4,6 +4,7 @@
    make-trace known           the loops of workload.c, one after another
    make-trace mixed COUNT     COUNT samples drawn from those loops at random
    make-trace bare            as known, from an engine that times nothing
+   make-trace later           as known, with a table and columns that a later release might add
    make-trace empty           a whole run with no samples
    make-trace names           objects whose names a terminal or a spreadsheet would act on
    make-trace script          the rows on standard input; see script.h
@@ -22,7 +23,7 @@
 #include "testsuite/eartrace.viewer/script.h"
 #include "testsuite/eartrace.viewer/workload.h"
 
-enum harm { HARM_NONE, HARM_HIDDEN, HARM_OPEN };
+enum harm { HARM_NONE, HARM_HIDDEN, HARM_OPEN, HARM_ADDITIONS };
 
 static void restore_checksums(unsigned char *bytes, size_t data_start, size_t size)
 {
@@ -32,6 +33,23 @@ static void restore_checksums(unsigned char *bytes, size_t data_start, size_t si
         XXH64(bytes + sizeof header->checksum, data_start - sizeof header->checksum, 0);
 }
 
+/* Columns of one value have no data. */
+static bool write_with_additions(const struct ear_chunk_header *header, size_t size)
+{
+    static const struct ear_column_header added[] = {{.id = EAR_COLUMN_LIMIT, .min = 7, .max = 7},
+                                                     {.id = 64 + EAR_COLUMN_WEIGHT},
+                                                     {.id = UINT16_MAX}};
+    unsigned char *copy = memcpy(xmalloc(size + sizeof added), header, sizeof *header);
+    memcpy(copy + sizeof *header, added, sizeof added);
+    memcpy(copy + sizeof *header + sizeof added, header + 1, size - sizeof *header);
+    ((struct ear_chunk_header *)copy)->columns += ARRAY_SIZE(added);
+    size += sizeof added;
+    restore_checksums(copy, size - header->data_size, size);
+    bool written = fwrite(copy, size, 1, stdout) == 1;
+    free(copy);
+    return written;
+}
+
 static bool write_chunk(void *context, const void *bytes, size_t size)
 {
     enum harm harm = *(const enum harm *)context;
@@ -39,6 +57,8 @@ static bool write_chunk(void *context, const void *bytes, size_t size)
     bool is_chunk = memcmp(bytes, EAR_FILE_MAGIC, strlen(EAR_FILE_MAGIC)) != 0;
     if (is_chunk && header->table == EAR_TABLE_SUMS && getenv("NO_SUMS"))
         return true;
+    if (is_chunk && harm == HARM_ADDITIONS)
+        return write_with_additions(header, size);
     if (!is_chunk || harm == HARM_NONE || draw(3) != 0)
         return fwrite(bytes, size, 1, stdout) == 1;
 
@@ -120,6 +140,8 @@ static void write_content(struct ear_encoder *encoder, const char *kind, uint64_
     }
     bool timed = strcmp(kind, "bare") != 0;
     write_catalog(encoder, timed);
+    if (strcmp(kind, "later") == 0)
+        write_table(encoder, &(struct ear_table_view){.table = UINT16_MAX, .rows = 5});
     if (strcmp(kind, "names") == 0)
         write_awkward_names(encoder);
     if (strcmp(kind, "mixed") == 0)
@@ -139,6 +161,8 @@ int main(int argc, char **argv)
     enum harm harm = strcmp(argv[1], "mutated") == 0 ? HARM_HIDDEN : HARM_NONE;
     if (strcmp(argv[1], "damaged") == 0)
         harm = HARM_OPEN;
+    if (strcmp(argv[1], "later") == 0)
+        harm = HARM_ADDITIONS;
 
     void *memory = xmalloc(ear_encoder_size());
     struct ear_encoder *encoder = ear_encoder_init(memory, write_chunk, &harm);
