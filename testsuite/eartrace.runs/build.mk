@@ -11,12 +11,14 @@ check-thread: SANITIZERS := thread --param=tsan-instrument-func-entry-exit=0
 # AddressSanitizer calls realloc, and so these files, before it has cleared a new thread's stack.
 $(call objects,$(addprefix runtime/objects/,allocators.c block_map.c objects.c)): \
     PART_FLAGS += $(ALLOCATOR_FLAGS)
+SANITIZED = BUILD=$(BUILD)/$* CFLAGS='-O1 -g -fsanitize=$(SANITIZERS)' WARNINGS=-w \
+    ALLOCATOR_FLAGS=-fno-sanitize=address
 check-address check-thread: check-%: all $(CHECK_PROGRAMS)
 	@mkdir -p $(BUILD)/$*
 	@$(CC) $(EAR_CPPFLAGS) -O2 -fPIC -fvisibility=hidden -c testsuite/eartrace.runs/sanitized.c \
 	    -o $(BUILD)/$*/sanitized.o
-	@$(MAKE) BUILD=$(BUILD)/$* CFLAGS='-O1 -g -fsanitize=$(SANITIZERS)' WARNINGS=-w \
-	    ALLOCATOR_FLAGS=-fno-sanitize=address \
+	@$(MAKE) $(SANITIZED) $(addprefix $(BUILD)/$*/check/,pmu-describe pmu-ring)
+	@$(MAKE) $(SANITIZED) \
 	    LDFLAGS='$(BUILD)/$*/sanitized.o -Wl,--wrap=ear_run_hook,--wrap=pmu_drain_all' \
 	    $(BUILD)/$*/lib/libeartrace-runtime.so
 	@BUILD='$(abspath $(BUILD))' GCC='$(GCC)' testsuite/eartrace.runs/sanitize.sh $* $(TESTS)

@@ -6,7 +6,6 @@ set engines {probe {EAR_ENGINE=probe EAR_PERIOD=1} exact EAR_ENGINE=exact faults
 set scenario_flags {-O2 -D_GNU_SOURCE -rdynamic}
 
 # A sanitizer brings its own malloc and dlopen, and needs more address space than a limit leaves.
-set is_sanitized [info exists env(SANITIZER)]
 set allocators [expr {$is_sanitized ? "app" : "app own-malloc"}]
 
 # Leaves out page faults where the kernel does not let us sample them.

@@ -9,17 +9,19 @@ export SANITIZER=$1
 tree=${BUILD:?run this through make}/$SANITIZER
 if [[ $SANITIZER == address ]]; then
     library=asan
-    drivers=(threads.exp processes.exp endings.exp kills.exp jobs.exp output.exp regions.exp settings.exp)
+    suites=(runs runtime exact pmu)
+    drivers=()
 else
     library=tsan
+    suites=(runs)
     drivers=(races.exp)
 fi
 (($# == 1)) || drivers=("${@:2}")
 
-rm -rf "$tree/reports" "$tree/check"
+rm -rf "$tree/reports" "$tree/results"
 mkdir -p "$tree/reports" "$tree/check"
 ln -sfn "$BUILD/bin" "$tree/bin"
-ln -s "$BUILD/check/list-samples" "$tree/check/"
+ln -sf "$BUILD/check/list-samples" "$tree/check/"
 cp -r "$BUILD"/lib/eartrace* "$tree/lib/"
 
 # A sanitizer's library must be among the first that a program loads.
@@ -35,10 +37,18 @@ export UBSAN_OPTIONS=$options:print_stacktrace=1
 export TSAN_OPTIONS=$options:die_after_fork=0:exitcode=0:suppressions=$PWD/testsuite/eartrace.runs/known-races.txt
 
 # On recent kernels, random placement can put a library where the sanitizer's own memory goes.
-setarch -R runtest --tool eartrace --srcdir testsuite --outdir "$tree/check" \
-    BUILD="$tree" GCC="$tree/gcc" "${drivers[@]}" </dev/null || true
+# Of the drivers left out, one reads the runtime's machine code, and two put the sanitizer into Valgrind
+# or the compiler.
+for suite in "${suites[@]}"; do
+    mkdir -p "$tree/results/$suite"
+    setarch -R runtest --tool eartrace --srcdir testsuite --directory "eartrace.$suite" \
+        --outdir "$tree/results/$suite" --ignore 'hooks.exp cachegrind.exp doctor.exp' \
+        BUILD="$tree" GCC="$tree/gcc" "${drivers[@]}" </dev/null | sed '1,/^Using testsuite.config/d' || true
+done
+cat "$tree"/results/*/eartrace.sum >"$tree/check/eartrace.sum"
 
-reports=("$tree"/reports/*)
+# Two of the test programs draw a warning by design.
+mapfile -t reports < <(grep -rlvE "WARNING: .*(failed to allocate 0x7f+ bytes|support makecontext)" "$tree/reports")
 echo "${#reports[@]} sanitizer reports in $tree/reports"
 ((${#reports[@]} == 0)) || grep -hE '^SUMMARY|runtime error' "${reports[@]}" | sort | uniq -c
 scripts/tally.sh "$tree/check/eartrace.sum" && ((${#reports[@]} == 0))
