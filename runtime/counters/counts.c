@@ -29,27 +29,38 @@ static bool write_count(struct ear_encoder *encoder, const struct ear_meter *met
                        EAR_NUMBER(VALUE, count >= 0 && count < 0x1p62 ? count + 0.5 : NOT_KNOWN));
 }
 
-/* Counts are scaled up as the time was. That of an open entry is known only to its own thread. */
+/* A counter that took turns with others is scaled to the time that it was wanted. */
+static double count_of(const struct ear_meter *meter, uint32_t index, uint64_t ticks)
+{
+    struct ear_reading sum = meter->counters[index].sum;
+    if (meter->lost_counters >> index & 1)
+        return NOT_KNOWN;
+    if (!meter->ticks || !meter->read_weights)
+        return ticks ? NOT_KNOWN : 0;
+    /* From the entries that were read to those timed, and on to all and to one that is open. */
+    double count = (double)sum.count * (double)meter->weights / (double)meter->read_weights *
+                   (double)ticks / (double)meter->ticks;
+    if (ear_counters[index].source == EAR_FROM_CPU_CLOCK && count > (double)ear_nanoseconds(ticks))
+        return (double)ear_nanoseconds(ticks);
+    if (ear_counters[index].source != EAR_FROM_PERF)
+        return count;
+    return sum.running_ns ? count * (double)sum.enabled_ns / (double)sum.running_ns : NOT_KNOWN;
+}
+
 static bool write_meter(struct ear_encoder *encoder, const struct ear_meter *meter, uint64_t now)
 {
-    uint64_t measured = meter->ticks, ticks = ear_meter_ticks(meter, now);
-    bool is_sampled = meter->weight > 1 || meter->entries > meter->weights + 1 ||
-                      (meter->next_weight > 1 && ticks != measured);
-    double time = (double)ear_nanoseconds(ticks),
-           scale = measured ? (double)ticks / (double)measured : 0;
+    uint64_t ticks = ear_meter_ticks(meter, now);
+    bool is_scaled = meter->read_entries < meter->entries || ticks != meter->ticks;
     if (!write_count(encoder, meter, now, EAR_COUNT_CALLS,
                      (double)(meter->entries + meter->reentries), false) ||
-        !write_count(encoder, meter, now, EAR_COUNT_TIME, time, is_sampled))
+        !write_count(encoder, meter, now, EAR_COUNT_TIME, (double)ear_nanoseconds(ticks),
+                     meter->timed_entries < meter->entries))
         return false;
     for (uint32_t index = 0; index < ear_counter_count; index++) {
-        const struct ear_counter *counter = &ear_counters[index];
         struct ear_reading sum = meter->counters[index].sum;
-        double count = ticks && !measured ? NOT_KNOWN : scale * (double)sum.count;
-        if (counter->source == EAR_FROM_PERF && measured)
-            count = sum.running_ns ? count * (double)sum.enabled_ns / (double)sum.running_ns
-                                   : NOT_KNOWN;
-        if (!write_count(encoder, meter, now, counter->name, count,
-                         is_sampled || ticks != measured || sum.running_ns != sum.enabled_ns))
+        if (!write_count(encoder, meter, now, ear_counters[index].name,
+                         count_of(meter, index, ticks),
+                         is_scaled || sum.running_ns != sum.enabled_ns))
             return false;
     }
     return true;

@@ -35,7 +35,8 @@ static const struct {
 
 static bool has_pmu(void)
 {
-    return pmu_has("cpu", "type") || pmu_has("cpu_core", "type");
+    return pmu_has("cpu", "type") || pmu_has("cpu_core", "type") ||
+           pmu_has("armv8_pmuv3_0", "type") || pmu_has("armv8_pmuv3", "type");
 }
 
 static bool encode(struct ear_counter *counter, struct pmu_obstacle *obstacle)

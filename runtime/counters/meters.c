@@ -5,8 +5,9 @@
 #include "runtime/run.h"
 #include "runtime/thread.h"
 
-/* Measuring takes about one part in this many of a region's time. */
+/* Timing and reading each take about one part in this many of a region's time. */
 #define TIME_PER_COST 2000
+#define TIMINGS_PER_MS 10000
 /* A block is at most this part of the entries before it, so the first ones are all measured. */
 #define ENTRIES_PER_BLOCK 16
 /* Threads that come and go have meters of their own up to here, and then take over older ones. */
@@ -43,21 +44,36 @@ static uint64_t at_most(uint64_t value, uint64_t limit)
     return value < limit ? value : limit;
 }
 
-/* A team waits for whichever of its threads is measuring, so they share one allowance. */
-static void plan_next_block(struct ear_thread *thread, struct ear_meter *meter)
+/* The `count`th of the series was chosen. Returns how many it stands for, and draws the next. */
+static uint64_t draw(struct ear_lottery *lottery, struct ear_thread *thread, uint64_t count,
+                     uint64_t passed_over)
 {
-    struct ear_thread_meters *meters = &thread->meters;
+    uint64_t *random = &thread->meters.random, weight = lottery->block_size;
+    uint64_t size = 1 + at_most(passed_over, count / ENTRIES_PER_BLOCK);
+    uint64_t start = lottery->block_end > count ? lottery->block_end : count;
+    *random = *random * 6364136223846793005u + 2 * (uint64_t)thread->os_thread + 1;
+    *lottery = (struct ear_lottery){start + (*random >> 32) % size, start + size, size};
+    return weight ? weight : 1;
+}
+
+/* A team waits for whichever of its threads is measuring, so they share one allowance. The first
+   thread's time is mostly the region's, so for timing it has one of its own. */
+static void weigh_entry(struct ear_thread *thread, struct ear_meter *meter)
+{
     bool is_in_team = meter->is_joined || thread->teams.depth > 0 || thread->id > 0;
-    uint64_t allowance =
-        2 * meters->reading_ticks * TIME_PER_COST * (is_in_team ? ear_live_threads() : 1);
-    uint64_t mean = meter->weights ? meter->ticks / meter->weights : 0;
-    uint64_t size = 1 + at_most(allowance / (mean + 1), meter->entries / ENTRIES_PER_BLOCK);
-    uint64_t start = meter->block_end > meter->entries ? meter->block_end : meter->entries;
-    meters->random = meters->random * 6364136223846793005u + 2 * (uint64_t)thread->os_thread + 1;
-    meter->weight = meter->next_weight ? meter->next_weight : 1;
-    meter->next_weight = size;
-    meter->next_measured = start + (meters->random >> 32) % size;
-    meter->block_end = start + size;
+    uint64_t sharers = is_in_team ? ear_live_threads() : 1;
+    uint64_t mean = meter->weights ? meter->ticks / meter->weights + 1 : 1;
+    uint64_t timing = ear_run.ticks_per_ms * TIME_PER_COST / TIMINGS_PER_MS;
+    uint64_t reading = 2 * thread->meters.reading_ticks * TIME_PER_COST * sharers;
+    meter->is_weighed = false;
+    meter->weight = draw(&meter->timing, thread, meter->entries,
+                         timing * (thread->id > 0 ? sharers : 1) / mean);
+    meter->read_weight = 0;
+    if (meter->timed_entries++ != meter->reading.next)
+        return;
+    meter->read_entries++;
+    meter->read_weight = meter->weight * draw(&meter->reading, thread, meter->timed_entries,
+                                              reading / (mean * meter->weight));
 }
 
 /* Returns the time when it was done. The cost follows a rise slowly, and so ignores interruptions.
@@ -73,41 +89,52 @@ static uint64_t read_counters(struct ear_thread_meters *meters, struct ear_readi
 
 void ear_start_measuring(struct ear_thread *thread, struct ear_meter *meter)
 {
-    struct ear_reading readings[EAR_MAX_COUNTERS];
-    plan_next_block(thread, meter);
-    meter->is_weighed = false;
-    read_counters(&thread->meters, readings, ear_ticks());
-    for (uint32_t index = 0; index < ear_counter_count; index++)
-        meter->counters[index].start = readings[index];
+    weigh_entry(thread, meter);
+    if (meter->read_weight) {
+        struct ear_reading readings[EAR_MAX_COUNTERS];
+        read_counters(&thread->meters, readings, ear_ticks());
+        for (uint32_t index = 0; index < ear_counter_count; index++)
+            meter->counters[index].start = readings[index];
+    }
     atomic_store_explicit(&meter->start_ticks, ear_ticks(), memory_order_relaxed);
+}
+
+/* Of a stretch of `ticks` up to `end`. Returns the time when it was done. */
+static uint64_t add_counts(struct ear_thread *thread, struct ear_meter *meter, uint64_t ticks,
+                           uint64_t end)
+{
+    struct ear_reading readings[EAR_MAX_COUNTERS];
+    uint64_t resumed = read_counters(&thread->meters, readings, end), weight = meter->read_weight;
+    uint64_t rate = ear_run.ticks_per_ms,
+             ns = ticks / rate * 1000000 + ticks % rate * 1000000 / rate;
+    for (uint32_t index = 0; index < ear_counter_count; index++) {
+        struct ear_reading *start = &meter->counters[index].start,
+                           *sum = &meter->counters[index].sum, now = readings[index];
+        enum ear_counter_source source = ear_counters[index].source;
+        if (now.count < start->count || (source == EAR_FROM_PERF && !now.enabled_ns))
+            meter->lost_counters |= (uint64_t)1 << index;
+        /* The readings themselves are on the thread's clock, but not in its time. */
+        sum->count += weight * at_most(now.count - start->count,
+                                       source == EAR_FROM_CPU_CLOCK ? ns : UINT64_MAX);
+        sum->enabled_ns += weight * (now.enabled_ns - start->enabled_ns);
+        sum->running_ns += weight * (now.running_ns - start->running_ns);
+        *start = now;
+    }
+    return resumed;
 }
 
 /* Adds what has passed since the start or the last call. Returns the time to go on from. */
 static uint64_t add_stretch(struct ear_thread *thread, struct ear_meter *meter)
 {
-    struct ear_reading readings[EAR_MAX_COUNTERS];
-    uint64_t end = ear_ticks(), weight = meter->weight;
-    uint64_t began = meter->start_ticks, ticks = began && end > began ? end - began : 0;
-    uint64_t rate = ear_run.ticks_per_ms,
-             ns = ticks / rate * 1000000 + ticks % rate * 1000000 / rate;
-    uint64_t resumed = read_counters(&thread->meters, readings, end);
-    for (uint32_t index = 0; index < ear_counter_count; index++) {
-        struct ear_reading *start = &meter->counters[index].start,
-                           *sum = &meter->counters[index].sum, now = readings[index];
-        if (now.count >= start->count && now.enabled_ns >= start->enabled_ns) {
-            /* The readings themselves are on the thread's clock, but not in its time. */
-            bool is_clock = ear_counters[index].source == EAR_FROM_CPU_CLOCK;
-            sum->count += weight * at_most(now.count - start->count, is_clock ? ns : UINT64_MAX);
-            sum->enabled_ns += weight * (now.enabled_ns - start->enabled_ns);
-            sum->running_ns += weight * (now.running_ns - start->running_ns);
-        } else {
-            sum->running_ns = 0;
-        }
-        *start = now;
+    uint64_t end = ear_ticks(), began = meter->start_ticks;
+    uint64_t ticks = began && end > began ? end - began : 0;
+    uint64_t resumed = meter->read_weight ? add_counts(thread, meter, ticks, end) : end;
+    atomic_store_explicit(&meter->start_ticks, 0, memory_order_release);
+    meter->ticks += meter->weight * ticks;
+    if (!meter->is_weighed) {
+        meter->weights += meter->weight;
+        meter->read_weights += meter->read_weight;
     }
-    atomic_store(&meter->start_ticks, 0);
-    meter->ticks += weight * ticks;
-    meter->weights += meter->is_weighed ? 0 : weight;
     meter->is_weighed = true;
     return resumed;
 }
@@ -128,8 +155,11 @@ void ear_count_reentry(struct ear_thread *thread, const struct ear_region *regio
 static void drop_base(struct ear_thread_meters *meters)
 {
     struct ear_meter *base = meters->base;
-    if (!base->is_joined && !base->is_weighed)
-        base->next_measured = base->block_end = --base->entries;
+    if (!base->is_joined && !base->is_weighed) {
+        base->timing.next = base->timing.block_end = --base->entries;
+        base->reading.next = base->reading.block_end = --base->timed_entries;
+        base->read_entries -= base->read_weight > 0;
+    }
     atomic_store_explicit(&base->start_ticks, 0, memory_order_relaxed);
     meters->base = NULL;
     ear_state()->body_ends = 0;

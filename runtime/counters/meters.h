@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Each thread's calls, time and counts in each region. Every entry is counted. Of a brief region's
-   entries one in each block is measured, at a random place, and stands for the block. Safe in
-   hooks. */
+   entries one in each block is timed, at a random place, and stands for the block. Counters cost
+   system calls, so they are read for a like sample of the timed entries. Safe in hooks. */
 #ifndef EAR_COUNTERS_METERS_H
 #define EAR_COUNTERS_METERS_H
 
@@ -9,6 +9,11 @@
 #include "runtime/regions.h"
 
 #define EAR_RECENT_METERS 32
+
+/* Chooses one of each block of a series. */
+struct ear_lottery {
+    uint64_t next, block_end, block_size;
+};
 
 /* Its thread writes it, and the recorder reads it at any time. */
 struct ear_meter {
@@ -18,12 +23,18 @@ struct ear_meter {
     uint32_t thread_id;
     bool is_joined; /* it is for teams that other threads started in the region */
 
-    uint64_t entries, reentries, next_measured;
-    _Atomic uint64_t start_ticks; /* of the entry being measured; else 0 */
-    uint64_t block_end, next_weight, weight;
+    uint64_t entries, reentries;
+    struct ear_lottery timing, reading; /* among the entries, and among those timed */
+    uint64_t timed_entries, read_entries;
+
+    /* Of the entry being measured. */
+    _Atomic uint64_t start_ticks; /* 0: there is none */
+    uint64_t weight, read_weight; /* the entries that its time and its counts stand for */
     bool is_weighed;
-    uint64_t weights, ticks; /* sums over the measured entries, weighted */
-    uint64_t reported_ticks; /* the recorder's */
+
+    uint64_t weights, read_weights, ticks; /* sums over the measured entries, weighted */
+    uint64_t reported_ticks;               /* the recorder's */
+    uint64_t lost_counters;                /* a bit for each that once could not be read */
     struct {
         struct ear_reading start, sum;
     } counters[];
@@ -62,7 +73,7 @@ static inline struct ear_meter *ear_count_entry(struct ear_thread *thread,
     struct ear_meter *meter = *ear_recent_meter(meters, region, is_joined);
     if (!meter || meter->region != region)
         meter = ear_find_meter(thread, region, is_joined);
-    if (!meter || __builtin_expect(meter->entries++ != meter->next_measured, 1))
+    if (!meter || __builtin_expect(meter->entries++ != meter->timing.next, 1))
         return NULL;
     ear_start_measuring(thread, meter);
     return meter;

@@ -28,17 +28,24 @@ static bool read_event(const struct ear_sensor *sensor, uint64_t *value)
     return read(sensor->file, value, sizeof *value) == sizeof *value;
 }
 
-void ear_add_sensor(struct ear_sensors *sensors, struct ear_sensor sensor)
+static bool has_other_source(const struct ear_sensors *sensors, const struct ear_sensor *sensor)
 {
     for (uint32_t index = 0; index < sensors->count; index++)
-        if (sensors->items[index].component == sensor.component &&
-            strcmp(sensors->items[index].source, sensor.source) != 0)
-            return;
-    if (sensors->count < EAR_MAX_SENSORS && sensor.read(&sensor, &sensor.last))
-        sensors->items[sensors->count++] = sensor;
+        if (sensors->items[index].component == sensor->component &&
+            strcmp(sensors->items[index].source, sensor->source) != 0)
+            return true;
+    return false;
 }
 
-/* Returns whether it was taken. */
+bool ear_add_sensor(struct ear_sensors *sensors, struct ear_sensor sensor)
+{
+    if (has_other_source(sensors, &sensor) || sensors->count == EAR_MAX_SENSORS ||
+        !sensor.read(&sensor, &sensor.last))
+        return false;
+    sensors->items[sensors->count++] = sensor;
+    return true;
+}
+
 static __attribute__((format(printf, 3, 4))) bool
 add_file(struct ear_sensors *sensors, struct ear_sensor sensor, const char *format, ...)
 {
@@ -47,9 +54,7 @@ add_file(struct ear_sensors *sensors, struct ear_sensor sensor, const char *form
     vsnprintf(sensor.path, sizeof sensor.path, format, arguments);
     va_end(arguments);
     sensor.read = read_file;
-    uint32_t before = sensors->count;
-    ear_add_sensor(sensors, sensor);
-    return sensors->count > before;
+    return ear_add_sensor(sensors, sensor);
 }
 
 void ear_find_cray(struct ear_sensors *sensors)
@@ -99,24 +104,32 @@ static void find_powercap(struct ear_sensors *sensors)
     }
 }
 
-/* Each counts for a socket, on the core that cpumask names. The platform's is the same on all. */
+static bool add_power_event(struct ear_sensors *sensors, struct ear_sensor sensor,
+                            struct perf_event_attr *attr, long core)
+{
+    sensor.file = (int)syscall(SYS_perf_event_open, attr, -1, (int)core, -1, PERF_FLAG_FD_CLOEXEC);
+    bool is_taken = sensor.file >= 0 && ear_add_sensor(sensors, sensor);
+    if (sensor.file >= 0 && !is_taken)
+        close(sensor.file);
+    return is_taken;
+}
+
+/* Each counts 2^-32 J for a socket, on a core of the list in cpumask, such as 0,28 or 0-1. The
+   platform's is the same on all. */
 static void add_power_events(struct ear_sensors *sensors, enum ear_component component,
                              const char *alias)
 {
+    struct ear_sensor sensor = {"perf", component, .unit = MICRO * 0x1p-32, .read = read_event};
     struct perf_event_attr attr = {.size = sizeof attr};
     char cores[PMU_TEXT_SIZE], *rest = cores;
-    if (!pmu_encode_alias(&attr, "power", alias) || !pmu_read("power", "cpumask", cores))
+    if (has_other_source(sensors, &sensor) || !pmu_encode_alias(&attr, "power", alias) ||
+        !pmu_read("power", "cpumask", cores))
         return;
-    for (long core = strtol(rest, &rest, 10), last = core;;
-         core = core < last ? core + 1 : strtol(rest + 1, &rest, 10)) {
-        last = *rest == '-' ? strtol(rest + 1, &rest, 10) : last;
-        int file =
-            (int)syscall(SYS_perf_event_open, &attr, -1, (int)core, -1, PERF_FLAG_FD_CLOEXEC);
-        if (file >= 0)
-            ear_add_sensor(sensors, (struct ear_sensor){"perf", component, .unit = MICRO * 0x1p-32,
-                                                        .read = read_event, .file = file});
-        if (file < 0 || component == EAR_NODE || (core >= last && *rest != ','))
-            return;
+    for (char *range; (range = strsep(&rest, ","));) {
+        long core = strtol(range, &range, 10);
+        for (long last = *range == '-' ? strtol(range + 1, NULL, 10) : core; core <= last; core++)
+            if (!add_power_event(sensors, sensor, &attr, core) || component == EAR_NODE)
+                return;
     }
 }
 
@@ -158,15 +171,29 @@ void ear_find_rapl(struct ear_sensors *sensors)
     add_power_events(sensors, EAR_MEMORY, "energy-ram");
 }
 
+/* One ACPI meter is the node's. Several are of parts of it, which may overlap. */
+static void drop_partial_meters(struct ear_sensors *sensors, uint32_t first)
+{
+    uint32_t meters = 0, count = sensors->count;
+    for (uint32_t index = first; index < count; index++)
+        meters += sensors->items[index].component == EAR_NODE;
+    sensors->count = first;
+    for (uint32_t index = first; index < count; index++)
+        if (meters == 1 || sensors->items[index].component != EAR_NODE)
+            sensors->items[sensors->count++] = sensors->items[index];
+}
+
 void ear_find_hwmon(struct ear_sensors *sensors)
 {
     char folder[PMU_TEXT_SIZE];
+    uint32_t first = sensors->count;
     snprintf(folder, sizeof folder, "%s/class/hwmon", pmu_sysfs_root());
     for (unsigned number = access(folder, F_OK) == 0 ? 0 : MOST_DEVICES; number < MOST_DEVICES;
          number++) {
         snprintf(folder, sizeof folder, "class/hwmon/hwmon%u", number);
         add_chip(sensors, folder);
     }
+    drop_partial_meters(sensors, first);
 }
 
 static double read_sensor(struct ear_sensor *sensor, double seconds)

@@ -33,8 +33,9 @@ struct ear_sensors {
     struct ear_sensor items[EAR_MAX_SENSORS];
 };
 
-/* Takes the sensor if it can be read, and no other source has its component. */
-void ear_add_sensor(struct ear_sensors *sensors, struct ear_sensor sensor);
+/* Takes the sensor if it can be read, and no other source has its component. Returns whether
+   it did. */
+bool ear_add_sensor(struct ear_sensors *sensors, struct ear_sensor sensor);
 
 /* The best source first. RAPL is read through powercap, or else through perf. */
 void ear_find_cray(struct ear_sensors *sensors);

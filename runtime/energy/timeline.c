@@ -15,12 +15,15 @@
 #include "runtime/row_writer.h"
 #include "runtime/run.h"
 
-/* Intervals grow with the run, so that the rows of a long one stay few. The longest is well within
-   the time that RAPL takes to wrap. */
+/* An interval is a part of the run so far, and a larger one if it has many rows. So the rows grow
+   only with the logarithm of the run's length. */
+#define INTERVALS_PER_RUN 500
+#define FEWEST_INTERVALS_PER_RUN 4
+#define ROWS_PER_RUN 20000
 #define SENSED_INTERVAL_MS 100
 #define PLAIN_INTERVAL_MS 250
-#define LONGEST_INTERVAL_MS 20000
-#define INTERVALS_PER_RUN 500
+/* Sensors are read within a long interval too: RAPL can wrap in three minutes. */
+#define LONGEST_POLL_MS 1000
 
 struct row {
     struct row *next;
@@ -31,9 +34,17 @@ struct row {
 
 static const char *const sensed_names[] = {EAR_SENSED_NAMES};
 
+/* Of the current interval. */
+struct sums {
+    double microjoules[EAR_COMPONENTS]; /* negative: not known */
+    uint64_t khz, khz_readings;
+};
+
 static struct {
     struct row *first, **end, **unwritten;
-    uint64_t last_ticks, sensed_ticks, start_unix_ns;
+    uint64_t last_ticks, sensed_ticks, polled_ticks, start_unix_ns;
+    uint64_t row_count; /* of the last interval */
+    struct sums sums;
     char host[HOST_NAME_MAX + 1];
     /* Files are read on the clerk's thread. NVML shares its descriptors with the program. */
     struct ear_sensors files, gpus;
@@ -53,6 +64,7 @@ static void add_row(const char *name, uint32_t region, uint64_t start, uint64_t 
     *row = (struct row){NULL, name, end, end - start, value, region};
     *timeline.end = row;
     timeline.end = &row->next;
+    timeline.row_count++;
 }
 
 static bool read_files(void *argument)
@@ -102,7 +114,8 @@ void ear_timeline_start(void)
         (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec - ear_time_of(ear_ticks());
     if (!ear_settings.skips_energy)
         ear_clerk_run(find_files, NULL);
-    timeline.sensed_ticks = ear_ticks();
+    timeline.sums = (struct sums){0};
+    timeline.sensed_ticks = timeline.polled_ticks = ear_ticks();
     describe_sources(&timeline.files);
 }
 
@@ -117,20 +130,34 @@ static void seek_gpus(void)
     describe_sources(&timeline.gpus);
 }
 
-static void add_readings(void)
+static void poll_sensors(void)
 {
-    uint64_t now = ear_ticks(), start = timeline.sensed_ticks;
-    struct reading reading = {(double)ear_nanoseconds(now - start) / 1e9, {-1, -1, -1, -1}, 0};
+    uint64_t now = ear_ticks();
+    double seconds = (double)ear_nanoseconds(now - timeline.polled_ticks) / 1e9;
+    struct reading reading = {seconds, {-1, -1, -1, -1}, 0};
     if (timeline.files.count > 0 || timeline.has_frequency)
         ear_clerk_run(read_files, &reading);
-    ear_read_sensors(&timeline.gpus, reading.seconds, reading.microjoules);
-    timeline.sensed_ticks = now;
+    ear_read_sensors(&timeline.gpus, seconds, reading.microjoules);
+    timeline.polled_ticks = now;
+    for (enum ear_component component = 0; component < EAR_COMPONENTS; component++) {
+        double *sum = &timeline.sums.microjoules[component], more = reading.microjoules[component];
+        *sum = *sum < 0 || more < 0 ? -1 : *sum + more;
+    }
+    timeline.sums.khz += reading.khz;
+    timeline.sums.khz_readings += reading.khz > 0;
+}
+
+static void add_readings(void)
+{
+    poll_sensors();
+    uint64_t start = timeline.sensed_ticks, end = timeline.sensed_ticks = timeline.polled_ticks;
+    struct sums sums = timeline.sums;
+    timeline.sums = (struct sums){0};
     for (enum ear_component component = 0; component < EAR_COMPONENTS; component++)
-        if (reading.microjoules[component] >= 0)
-            add_row(sensed_names[component], 0, start, now,
-                    (uint64_t)reading.microjoules[component]);
-    if (reading.khz)
-        add_row(sensed_names[EAR_COMPONENTS], 0, start, now, reading.khz);
+        if (sums.microjoules[component] >= 0)
+            add_row(sensed_names[component], 0, start, end, (uint64_t)sums.microjoules[component]);
+    if (sums.khz_readings)
+        add_row(sensed_names[EAR_COMPONENTS], 0, start, end, sums.khz / sums.khz_readings);
 }
 
 /* A region ran for as long as the thread that spent most time in it, of those that began it. */
@@ -156,22 +183,33 @@ static void add_regions(uint64_t now)
     timeline.last_ticks = now;
 }
 
+static uint64_t bounded(uint64_t value, uint64_t least, uint64_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
 unsigned ear_timeline_advance(bool is_last)
 {
     bool is_sensed = timeline.files.count + timeline.gpus.count > 0 || !timeline.has_sought_gpus;
-    uint64_t now = ear_ticks(), passed = (now - timeline.last_ticks) / ear_run.ticks_per_ms;
-    uint64_t interval = (now - ear_run.start_ticks) / ear_run.ticks_per_ms / INTERVALS_PER_RUN;
-    uint64_t shortest = is_sensed ? SENSED_INTERVAL_MS : PLAIN_INTERVAL_MS;
-    interval = interval < shortest              ? shortest
-               : interval > LONGEST_INTERVAL_MS ? LONGEST_INTERVAL_MS
-                                                : interval;
-    if (!is_last && passed < interval - interval / 8)
-        return (unsigned)(interval - passed);
+    uint64_t now = ear_ticks(), rate = ear_run.ticks_per_ms,
+             age = (now - ear_run.start_ticks) / rate;
+    uint64_t poll = bounded(age / INTERVALS_PER_RUN,
+                            is_sensed ? SENSED_INTERVAL_MS : PLAIN_INTERVAL_MS, LONGEST_POLL_MS);
+    uint64_t since_poll = (now - timeline.polled_ticks) / rate;
+    if (!is_last && since_poll < poll - poll / 8)
+        return (unsigned)(poll - since_poll);
+    uint64_t intervals = bounded(ROWS_PER_RUN / (timeline.row_count + 1), FEWEST_INTERVALS_PER_RUN,
+                                 INTERVALS_PER_RUN);
+    if (!is_last && (now - timeline.last_ticks) / rate + poll / 2 < age / intervals) {
+        poll_sensors();
+        return (unsigned)poll;
+    }
+    timeline.row_count = 0;
     add_regions(now);
     if (!is_last && !timeline.has_sought_gpus)
         seek_gpus();
     add_readings();
-    return (unsigned)interval;
+    return (unsigned)poll;
 }
 
 bool ear_timeline_write(struct ear_encoder *encoder, bool is_anew)

@@ -34,11 +34,15 @@ static void note_times(void *context, const struct batch *batch)
     }
 }
 
+static uint64_t key_of(const struct region *region, uint64_t process, uint64_t thread)
+{
+    return key_with(key_with(key_with(0, region->id), process), thread);
+}
+
 static struct account *account_of(struct reading *reading, const struct place *place,
                                   const struct region *region)
 {
-    uint64_t key = key_with(key_with(key_with(0, region->id), place->process), place->thread);
-    size_t number = number_of(&reading->numbers, key);
+    size_t number = number_of(&reading->numbers, key_of(region, place->process, place->thread));
     if (number == reading->accounts.count)
         LIST_ADD(
             reading->accounts,
@@ -79,6 +83,7 @@ static void add_count(struct reading *reading, const struct place *place, size_t
         return;
     }
     add_to(account, figure, count, is_scaled);
+    account->is_timed = true;
     const struct region *caller = caller_of(reading->catalog, place->region);
     if (figure == FIGURE_TIME)
         add_to(account, FIGURE_SELF_TIME, count, is_scaled);
@@ -109,6 +114,23 @@ static void take_counts(void *context, const struct batch *batch)
     }
 }
 
+/* An estimate from a few entries of a very brief region is swollen by the measuring itself, but it
+   cannot be more than its caller had on that thread. */
+static void limit_to_callers(struct reading *reading, struct account *account)
+{
+    const struct region *caller = account->region;
+    while (account->estimated && (caller = caller_of(reading->catalog, caller))) {
+        uint64_t key = key_of(caller, account->process, account->thread);
+        if (!numbering_has(&reading->numbers, key))
+            return;
+        const struct account *outer = &reading->accounts.items[number_of(&reading->numbers, key)];
+        for (size_t figure = FIGURE_TIME; figure < reading->profile->figure_count; figure++)
+            if (outer->is_timed && figure != FIGURE_SELF_TIME && account->estimated >> figure & 1 &&
+                account->figures[figure] > outer->figures[figure])
+                account->figures[figure] = outer->figures[figure];
+    }
+}
+
 static bool is_selected(const struct selection *selection, const struct account *account)
 {
     for (size_t index = 0; index < selection->conditions.count; index++) {
@@ -128,9 +150,11 @@ account_list accounts_read(struct profile *profile, struct trace *trace,
     struct reading reading = {.profile = profile, .catalog = &trace->catalog};
     scan_table(trace, EAR_TABLE_COUNTS, &(struct selection){0}, note_times, &reading);
     scan_table(trace, EAR_TABLE_COUNTS, &(struct selection){0}, take_counts, &reading);
-    for (size_t index = 0; index < reading.accounts.count; index++)
-        reading.accounts.items[index].is_selected =
-            is_selected(selection, &reading.accounts.items[index]);
+    for (size_t index = 0; index < reading.accounts.count; index++) {
+        struct account *account = &reading.accounts.items[index];
+        limit_to_callers(&reading, account);
+        account->is_selected = is_selected(selection, account);
+    }
     registry_free(&reading.latest);
     numbering_free(&reading.numbers);
     return reading.accounts;

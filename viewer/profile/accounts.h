@@ -8,7 +8,7 @@
 struct account {
     const struct region *region;
     uint64_t process, thread;
-    bool is_selected;
+    bool is_selected, is_timed;
     uint64_t estimated; /* a bit for each figure */
     double teams_joined;
     double figures[MOST_FIGURES]; /* the calls, time, self time and counters */

@@ -15,11 +15,14 @@ static const char *const figure_names[FIGURE_COUNTER] = {
     "cpu_energy_j",   "memory_energy_j", "gpu_energy_j", "node_power_w",   "cpu_power_w",
     "memory_power_w", "gpu_power_w",     "frequency_mhz"};
 
+#define LEADERS_FIGURES ((uint64_t)1 << FIGURE_TIME | (uint64_t)1 << FIGURE_SELF_TIME)
+
 /* One thread's part in a row. */
 struct share {
     size_t row;
     double time, self_time;
     bool has_begun;
+    uint64_t estimated;
 };
 
 struct gathering {
@@ -93,14 +96,14 @@ static void add_account(struct gathering *gathering, const struct account *accou
     struct share *share = &gathering->shares.items[index];
     double *figures = gathering->profile.rows.items[number].figures;
     bool is_nested = is_nested_in_its_row(gathering, account->region);
-    gathering->profile.rows.items[number].estimated |= account->estimated;
-    gathering->profile.estimated |= account->estimated;
+    share->estimated |= account->estimated & (is_nested ? 1 << FIGURE_SELF_TIME : LEADERS_FIGURES);
     share->self_time += fmax(account->figures[FIGURE_SELF_TIME], 0);
     if (!is_nested || gathering->query.grouping != PROFILE_WHOLE)
         figures[FIGURE_CALLS] += account->figures[FIGURE_CALLS] +
                                  (gathering->query.by_thread ? account->teams_joined : 0);
     if (is_nested)
         return;
+    gathering->profile.rows.items[number].estimated |= account->estimated & ~LEADERS_FIGURES;
     share->has_begun |= account->figures[FIGURE_CALLS] > 0;
     share->time += account->figures[FIGURE_TIME];
     figures[FIGURE_THREAD_TIME] += account->figures[FIGURE_TIME];
@@ -114,14 +117,18 @@ static void settle_times(struct gathering *gathering)
     bool *is_led = XCNEWVEC(bool, gathering->profile.rows.count);
     for (size_t index = 0; index < gathering->shares.count; index++) {
         const struct share *share = &gathering->shares.items[index];
-        double *figures = gathering->profile.rows.items[share->row].figures;
+        struct profile_row *row = &gathering->profile.rows.items[share->row];
+        double *figures = row->figures;
         if (share->has_begun == is_led[share->row] ? share->time <= figures[FIGURE_TIME]
                                                    : is_led[share->row])
             continue;
         is_led[share->row] = share->has_begun;
         figures[FIGURE_TIME] = share->time;
         figures[FIGURE_SELF_TIME] = fmin(share->self_time, share->time);
+        row->estimated = (row->estimated & ~LEADERS_FIGURES) | share->estimated;
     }
+    for (size_t index = 0; index < gathering->profile.rows.count; index++)
+        gathering->profile.estimated |= gathering->profile.rows.items[index].estimated;
     free(is_led);
 }
 
