@@ -7,9 +7,10 @@ set -euo pipefail
 earview=$BUILD/bin/earview
 database=$SWEEP_OUTPUT/runs.db
 cores=$(env -u OMP_NUM_THREADS nproc)
-sizes=${SWEEP_ROWS:-16000 32000 64000 128000 256000 512000 1000000 2000000 4000000}
+sizes=${SWEEP_ROWS:-16000 32000 64000 128000 256000 500000 1000000 1400000 2000000 2800000 4000000}
 teams=${SWEEP_THREADS:-1 $((cores > 4 ? cores / 2 : 1)) $((cores > 1 ? cores : 2))}
 work=${SWEEP_WORK:-4000000} # rows multiplied in each run, over all its products
+rounds=${SWEEP_ROUNDS:-5}
 
 # run ENGINE ROWS THREADS. Threads that spin while they wait would crawl on a busy machine.
 run() {
@@ -20,6 +21,36 @@ run() {
         { cat "$SWEEP_OUTPUT/log" >&2 && exit 1; }
 }
 
+# Other jobs only ever slow a run, so the fastest of each configuration is kept.
+declare -A fastest
+time_one() {
+    local time
+    run auto "$1" "$2"
+    time=$("$earview" report --view calls --format csv "$SWEEP_OUTPUT/auto.ear" |
+        awk -F, 'NR == 1 { while (++column < NF && $column != "time_ns"); } NR == 2 { print $column }')
+    if ((time <= ${fastest[$1 $2]:-time})); then
+        fastest[$1 $2]=$time
+        mv "$SWEEP_OUTPUT/auto.ear" "$SWEEP_OUTPUT/fastest-$1-$2.ear"
+    fi
+}
+
+count_one() {
+    echo "counting $1 rows, OMP_NUM_THREADS=$2"
+    run exact "$1" "$2"
+    "$earview" db add "$database" "$SWEEP_OUTPUT/fastest-$1-$2.ear" \
+        --counts "$SWEEP_OUTPUT/exact.ear" --param "rows=$1,threads=$2" >/dev/null
+    rm "$SWEEP_OUTPUT/fastest-$1-$2.ear" "$SWEEP_OUTPUT/exact.ear"
+}
+
+each_configuration() {
+    local rows threads
+    for rows in ${sizes//,/ }; do
+        for threads in $(tr -s ', ' '\n' <<<"$teams" | sort -nu); do
+            "$1" "$rows" "$threads"
+        done
+    done
+}
+
 show() {
     printf '\n$ %s\n' "$*"
     "$@"
@@ -27,17 +58,11 @@ show() {
 
 mkdir -p "$SWEEP_OUTPUT"
 [[ ! -e $database ]] || mv --backup=numbered "$database" "$database.old"
-for rows in ${sizes//,/ }; do
-    for threads in $(tr -s ', ' '\n' <<<"$teams" | sort -nu); do
-        echo "$rows rows, OMP_NUM_THREADS=$threads"
-        run auto "$rows" "$threads"
-        run exact "$rows" "$threads"
-        "$earview" db add "$database" "$SWEEP_OUTPUT/auto.ear" --counts "$SWEEP_OUTPUT/exact.ear" \
-            --param "rows=$rows,threads=$threads" >/dev/null
-    done
+for ((round = 1; round <= rounds; round++)); do
+    echo "timing, round $round of $rounds"
+    each_configuration time_one
 done
+each_configuration count_one
 
-model=("$database" --region spmv --target runtime_s --group rows --threads threads
-    --counters "accesses,l1_misses,l2_misses,llc_misses,tlb_misses,page_walks")
-show "$earview" model fit "${model[@]}"
-show "$earview" model rank "${model[@]}" --by contribution
+show "$earview" model fit "$database" --region spmv --group rows
+show "$earview" model rank "$database" --region spmv --group rows --by contribution

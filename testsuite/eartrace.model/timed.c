@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Regions whose calls and page faults are known, and whose time it prints as NAME SECONDS. */
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PAGE = 4096 };
@@ -93,6 +95,62 @@ static void forks(void)
 #pragma ear end
 }
 
+static void spin_on(size_t core, double seconds)
+{
+    cpu_set_t one = {0};
+    CPU_SET(core, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    for (clock_t end = clock() + (clock_t)(seconds * CLOCKS_PER_SEC); clock() < end;)
+        continue;
+}
+
+/* A quarter of one region is on the first core, and none of another. Then it closes the counters.
+ */
+static void migrate(void)
+{
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    size_t cores[2] = {0}, count = 0;
+    for (size_t core = 0; core < CPU_SETSIZE && count < 2; core++)
+        if (CPU_ISSET(core, &allowed))
+            cores[count++] = core;
+    if (count < 2)
+        return;
+#pragma ear begin("part")
+    spin_on(cores[0], 0.02);
+    spin_on(cores[1], 0.06);
+#pragma ear end
+#pragma ear begin("never")
+    spin_on(cores[1], 0.01);
+#pragma ear end
+    spin_on(cores[0], 0);
+    for (int round = 0; round < 2; round++) {
+#pragma ear begin("lost")
+        spin_on(cores[0], 0.01);
+#pragma ear end
+        for (int file = 3; file < 1024; file++)
+            close(file);
+    }
+}
+
+/* One of many entries takes most of the time, and each has calls of a few nanoseconds. */
+static void uneven(void)
+{
+    double start = omp_get_wtime();
+    for (int round = 0; round < 200; round++) {
+#pragma ear begin("uneven")
+        usleep(round == 150 ? 200000 : 500);
+#pragma ear end
+    }
+    printf("uneven %f\n", omp_get_wtime() - start);
+#pragma ear begin("loop")
+    for (volatile int round = 0; round < 1000000; round++) {
+#pragma ear begin("tiny")
+#pragma ear end
+    }
+#pragma ear end
+}
+
 static void set_sensor(const char *path, long value)
 {
     FILE *file = fopen("draft", "w");
@@ -118,6 +176,10 @@ int main(int argc, char **argv)
         burn(argv + 2);
     } else if (argc > 1 && strcmp(argv[1], "fork") == 0) {
         forks();
+    } else if (argc > 1 && strcmp(argv[1], "migrate") == 0) {
+        migrate();
+    } else if (argc > 1 && strcmp(argv[1], "uneven") == 0) {
+        uneven();
     } else if (argc > 1) {
         nest();
         printf("depth %d\n", descend(4));

@@ -10,13 +10,14 @@
 #include "viewer/profile/meter.h"
 #include "viewer/report/printer.h"
 #include "viewer/support/numbering.h"
+#include "viewer/support/progress.h"
 #include "viewer/support/text.h"
 
 struct new_run {
     struct trace trace;
     struct run_results found;
     uint64_t id;
-    bool is_new;
+    const char *outcome;
 };
 
 struct adding {
@@ -37,8 +38,10 @@ static char *take_parameters(struct adding *adding, const struct arguments *argu
     adding->parameters = argument_list(arguments, DB_PARAM);
     for (size_t index = 0; index < adding->parameters.count; index++) {
         char *name = adding->parameters.items[index];
-        if (!split_assignment(name))
+        char *sign = strchr(name, '=');
+        if (!sign || sign == name || !sign[1])
             return xasprintf("--param takes NAME=VALUE,..., such as size=1000, not '%s'", name);
+        *sign = '\0';
         for (size_t other = 0; other < ARRAY_SIZE(taken); other++)
             if (is_same_name(name, taken[other]))
                 return xasprintf("every run has a column %s; give the parameter another name",
@@ -103,7 +106,8 @@ static char *find_results(struct adding *adding, struct new_run *run,
     free(meter.items);
     if (!error && run->found.results.count == 0)
         return xasprintf("%s has no times of regions to store", trace->path);
-    results_add_accesses(&run->found, adding->has_counts ? &adding->counts : trace);
+    results_add_accesses(&run->found, adding->has_counts ? &adding->counts : trace,
+                         adding->has_counts);
     for (size_t index = 0; !error && index < run->found.results.count; index++)
         for (size_t parameter = 0; parameter < adding->parameters.count && !error; parameter++)
             if (is_same_name(adding->parameters.items[parameter],
@@ -121,7 +125,8 @@ static char *find_results(struct adding *adding, struct new_run *run,
     return error;
 }
 
-static void store_identity(struct database *db, struct new_run *run)
+/* Returns whether the run is new. */
+static bool store_identity(struct database *db, struct new_run *run)
 {
     const struct catalog *catalog = &run->trace.catalog;
     uint8_t id[TRACE_ID_SIZE];
@@ -130,8 +135,8 @@ static void store_identity(struct database *db, struct new_run *run)
     for (size_t byte = 0; byte < sizeof id; byte++)
         snprintf(uid + 2 * byte, 3, "%02x", id[byte]);
     sqlite3_stmt *old = DB_QUERY(db, "SELECT id FROM run WHERE uid = ?", text_value(uid));
-    run->is_new = !db_next(db, old);
-    if (run->is_new)
+    bool is_new = !db_next(db, old);
+    if (is_new)
         DB_RUN(db,
                "INSERT INTO run VALUES (NULL, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', ?, "
                "'unixepoch'), ?, 0)",
@@ -141,8 +146,9 @@ static void store_identity(struct database *db, struct new_run *run)
                integer_value(VALUE_ID, catalog_number(catalog, "start_time")),
                text_value(catalog_setting(catalog, "version")));
     if (!db->error)
-        run->id = (uint64_t)(run->is_new ? sqlite3_last_insert_rowid(db->handle)
-                                         : sqlite3_column_int64(old, 0));
+        run->id = (uint64_t)(is_new ? sqlite3_last_insert_rowid(db->handle)
+                                    : sqlite3_column_int64(old, 0));
+    return is_new;
 }
 
 static void store_parameters(struct database *db, const struct adding *adding,
@@ -163,33 +169,38 @@ static void store_parameters(struct database *db, const struct adding *adding,
     }
     const struct catalog *catalog = &run->trace.catalog;
     uint64_t processes = MAX(catalog->processes.entries.count, 1);
-    DB_RUN(db, "INSERT OR IGNORE INTO parameter VALUES (?1, 'threads', ?2), (?1, 'processes', ?3)",
+    DB_RUN(db,
+           "INSERT OR IGNORE INTO parameter VALUES (?1, '" THREADS_NAME
+           "', ?2), (?1, '" PROCESSES_NAME "', ?3)",
            id, integer_value(VALUE_ID, catalog->thread_count / processes),
            integer_value(VALUE_ID, processes));
 }
 
-/* A run that is there already keeps what it has, and gains what is new: more counts, a meter's
+/* A run that is there already keeps what it has, and gains what is new: exact counts, a meter's
    energy, or the end of a trace that was still being written. */
-static void store_results(struct database *db, const struct adding *adding,
-                          const struct new_run *run)
+static void store_results(struct database *db, const struct new_run *run)
 {
     struct value id = integer_value(VALUE_ID, run->id);
-    bool is_replaced = !DB_RUN(db, "SELECT 1 FROM run WHERE id = ? AND complete", id);
+    bool was_whole = DB_RUN(db, "SELECT 1 FROM run WHERE id = ? AND complete", id);
     for (size_t index = 0; index < run->found.results.count; index++) {
         const struct stored_result *result = &run->found.results.items[index];
-        DB_RUN(db,
-               "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-               " SET value = excluded.value, evidence = excluded.evidence WHERE ?",
-               id, text_value(result->region), text_value(result->name),
-               real_value(VALUE_REAL, result->value), text_value(result->evidence),
-               integer_value(VALUE_BOOLEAN, result->is_counter),
-               integer_value(VALUE_BOOLEAN, is_replaced || adding->has_counts));
+        DB_RUN(
+            db,
+            "INSERT INTO result VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (run, region, name) DO UPDATE"
+            " SET value = excluded.value, evidence = excluded.evidence"
+            " WHERE ? AND value != excluded.value",
+            id, text_value(result->region), text_value(result->name),
+            real_value(VALUE_REAL, result->value), text_value(result->evidence),
+            integer_value(VALUE_BOOLEAN, result->is_counter),
+            integer_value(VALUE_BOOLEAN, !was_whole || result->replaces));
     }
+    if (was_whole)
+        return;
     DB_RUN(db, "DELETE FROM call WHERE run = ?", id);
     for (size_t index = 0; index < run->found.calls.count; index++) {
         const struct stored_call *call = &run->found.calls.items[index];
         DB_RUN(db,
-               "INSERT INTO call VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+               "INSERT INTO call VALUES (?, ?, ?, ?, ?) ON CONFLICT (run, caller, callee) DO UPDATE"
                " SET calls = calls + excluded.calls, seconds = seconds + excluded.seconds",
                id, text_value(call->caller), text_value(call->callee),
                real_value(VALUE_REAL, call->calls), real_value(VALUE_REAL, call->seconds));
@@ -203,9 +214,14 @@ static char *store(struct adding *adding, const struct arguments *arguments)
     struct database db;
     db_open(&db, arguments->operands[0], ACCESS_CREATE);
     for (size_t index = 0; index < adding->runs.count; index++) {
-        store_identity(&db, adding->runs.items[index]);
-        store_parameters(&db, adding, adding->runs.items[index]);
-        store_results(&db, adding, adding->runs.items[index]);
+        struct new_run *run = adding->runs.items[index];
+        int changes = sqlite3_total_changes(db.handle);
+        bool is_new = store_identity(&db, run);
+        store_parameters(&db, adding, run);
+        store_results(&db, run);
+        run->outcome = is_new                                        ? "added"
+                       : changes == sqlite3_total_changes(db.handle) ? "already there"
+                                                                     : "updated";
     }
     char *error = db_close(&db);
     if (error)
@@ -215,8 +231,7 @@ static char *store(struct adding *adding, const struct arguments *arguments)
     printer_add_column(&printer, "outcome", NULL, NULL, false);
     for (size_t index = 0; index < adding->runs.count; index++) {
         printer_add(&printer, integer_value(VALUE_ID, adding->runs.items[index]->id));
-        printer_add(&printer,
-                    text_value(adding->runs.items[index]->is_new ? "added" : "already there"));
+        printer_add(&printer, text_value(adding->runs.items[index]->outcome));
     }
     printer_finish(&printer);
     return NULL;
@@ -231,6 +246,10 @@ static char *open_counts(struct adding *adding, const text_list *paths)
     if (!error && (!adding->counts.counted || !trace_is_complete(&adding->counts)))
         error = xasprintf("--counts takes a whole trace of EAR_ENGINE=exact, and %s is not one",
                           paths->items[0]);
+    const char *program = catalog_setting(&adding->runs.items[0]->trace.catalog, "program");
+    if (!error && program && !trace_is(&adding->counts, "program", program))
+        error = xasprintf("--counts takes a run of the same program, and %s is not of %s",
+                          paths->items[0], program);
     return error;
 }
 
@@ -243,8 +262,10 @@ char *run_add(const struct arguments *arguments)
                           arguments->operand_count - 1);
     if (!error && arguments->values[DB_COUNTS].count > 0)
         error = open_counts(&adding, &arguments->values[DB_COUNTS]);
-    for (size_t index = 0; index < adding.runs.count && !error; index++)
+    for (size_t index = 0; index < adding.runs.count && !error; index++) {
+        progress_tell("reading the runs", (double)index / (double)adding.runs.count);
         error = find_results(&adding, adding.runs.items[index], arguments);
+    }
     error = error ? error : store(&adding, arguments);
     close_runs(&adding);
     free(adding.runs.items);

@@ -40,7 +40,7 @@ static void print_rows(struct database *db, sqlite3_stmt *rows, unsigned numeric
     " (SELECT group_concat(name || '=' || value, ' ') FROM parameter WHERE run = id) AS "          \
     "parameters"                                                                                   \
     " FROM run WHERE (?1 IS NULL OR program = ?1) AND (?2 IS NULL OR id = ?2) ORDER BY id"
-#define RUNS_NUMERIC 041
+#define RUNS_NUMERIC (1 << 0 | 1 << 5)
 
 static char *run_list(const struct arguments *arguments)
 {
@@ -76,7 +76,7 @@ static char *run_show(const struct arguments *arguments)
             DB_QUERY(&db,
                      "SELECT caller, callee, calls, seconds FROM call WHERE run = ? ORDER BY rowid",
                      id),
-            014, FORMAT_TEXT);
+            1 << 2 | 1 << 3, FORMAT_TEXT);
         putchar('\n');
     }
     print_rows(
@@ -85,7 +85,7 @@ static char *run_show(const struct arguments *arguments)
             &db,
             "SELECT region, name, value, evidence FROM result WHERE run = ? ORDER BY region, rowid",
             id),
-        04, arguments->format);
+        1 << 2, arguments->format);
     return db_close(&db);
 }
 

@@ -5,6 +5,7 @@
 
 #include "viewer/db/export.h"
 #include "viewer/query/query.h"
+#include "viewer/support/numbering.h"
 #include "viewer/support/text.h"
 
 static const char *const time_names[FIGURE_ENERGY] = {"calls", RUNTIME_NAME, "self_time_s",
@@ -16,9 +17,19 @@ static bool is_clock(const char *name)
     return text_equal(name, "task-clock") || text_equal(name, "cycles");
 }
 
+static uint64_t metered_figures(const stretch_list *meter)
+{
+    uint64_t figures = 0;
+    for (size_t index = 0; index < meter->count; index++)
+        figures |= (uint64_t)1 << meter->items[index].figure |
+                   (uint64_t)1 << (meter->items[index].figure - FIGURE_POWER + FIGURE_ENERGY);
+    return figures;
+}
+
 static void add_rows(struct run_results *run, struct trace *trace, struct profile_query query)
 {
     struct profile profile = profile_find(trace, &(struct selection){0}, query);
+    uint64_t metered = metered_figures(query.meter);
     for (size_t index = 0; index < profile.rows.count; index++) {
         const struct profile_row *row = &profile.rows.items[index];
         const char *region = query.grouping == PROFILE_WHOLE ? "" : row->region->name;
@@ -27,9 +38,10 @@ static void add_rows(struct run_results *run, struct trace *trace, struct profil
             double value =
                 row->figures[figure] / (figure > FIGURE_CALLS && figure < FIGURE_ENERGY ? 1e9 : 1);
             if (isfinite(value))
-                LIST_ADD(run->results, (struct stored_result){
-                                           region, name, profile_evidence(&profile, row, figure),
-                                           value, figure >= FIGURE_COUNTER && !is_clock(name)});
+                LIST_ADD(run->results,
+                         (struct stored_result){
+                             region, name, profile_evidence(&profile, row, figure), value,
+                             figure >= FIGURE_COUNTER && !is_clock(name), metered >> figure & 1});
         }
     }
     profile_free(&profile);
@@ -52,46 +64,72 @@ void results_add_profile(struct run_results *run, struct trace *trace, const str
     profile_free(&graph);
 }
 
-static bool lies_within(const struct catalog *catalog, const struct region *region,
-                        const char *name)
+static const enum column measures[] = {MEASURE_ACCESSES,   MEASURE_STORES,    MEASURE_TRAFFIC,
+                                       MEASURE_L1_MISSES,  MEASURE_L2_MISSES, MEASURE_LLC_MISSES,
+                                       MEASURE_TLB_MISSES, MEASURE_PAGE_WALKS};
+
+/* Of all the regions of one name, with those nested in them. */
+struct total {
+    const char *name;
+    const struct row *last_row;
+    double sums[ARRAY_SIZE(measures)];
+};
+
+struct named_totals {
+    struct numbering numbers;
+    LIST(struct total) list;
+};
+
+/* Names are interned. */
+static struct total *total_named(struct named_totals *totals, const char *name)
 {
-    while (*name && region && region->name != name)
-        region = caller_of(catalog, region);
-    return region != NULL;
+    size_t number = number_of(&totals->numbers, key_with(0, (uintptr_t)name));
+    if (number == totals->list.count)
+        LIST_ADD(totals->list, (struct total){.name = name});
+    return &totals->list.items[number];
 }
 
-static void add_region(struct run_results *run, const struct result *result, const char *region)
+/* A name can recur along a path, and takes a row once. */
+static void add_to_total(struct total *total, const struct result *result, const struct row *row)
 {
-    static const enum column measures[] = {
-        MEASURE_ACCESSES,  MEASURE_STORES,     MEASURE_TRAFFIC,    MEASURE_L1_MISSES,
-        MEASURE_L2_MISSES, MEASURE_LLC_MISSES, MEASURE_TLB_MISSES, MEASURE_PAGE_WALKS};
-    for (size_t kind = 0; kind < ARRAY_SIZE(measures); kind++) {
-        enum column measure = measures[kind];
-        /* Counted traffic is just the L1 misses again. */
-        if (!result_knows(result, measure) || (measure == MEASURE_TRAFFIC && result->counted))
-            continue;
-        double sum = 0;
-        for (const struct row *row = result->rows.items;
-             row < result->rows.items + result->rows.count; row++)
-            if (lies_within(&result->trace->catalog, row->place.region, region))
-                sum += value_number(result_value(result, row, measure));
-        LIST_ADD(run->results,
-                 (struct stored_result){region, column_definitions[measure].name,
-                                        result_evidence(result, measure), round(sum), true});
-    }
+    for (size_t kind = 0; kind < ARRAY_SIZE(measures) && total->last_row != row; kind++)
+        if (result_knows(result, measures[kind]))
+            total->sums[kind] += value_number(result_value(result, row, measures[kind]));
+    total->last_row = row;
 }
 
-void results_add_accesses(struct run_results *run, struct trace *trace)
+void results_add_accesses(struct run_results *run, struct trace *trace, bool replaces)
 {
     struct result result =
         query_run(&(struct query){.key_count = 1, .keys = {KEY_REGION}, .keep_ids = true}, trace,
                   &(struct selection){0});
-    add_region(run, &result, "");
+    struct named_totals totals = {0};
+    total_named(&totals, "");
     const struct registry *regions = &trace->catalog.regions;
-    for (size_t index = 0; index < regions->entries.count; index++) {
-        const struct region *region = regions->entries.items[index];
-        if (region->name)
-            add_region(run, &result, region->name);
+    for (size_t index = 0; index < regions->entries.count; index++)
+        total_named(&totals, ((const struct region *)regions->entries.items[index])->name);
+    for (const struct row *row = result.rows.items; row < result.rows.items + result.rows.count;
+         row++) {
+        if (row->place.region)
+            add_to_total(&totals.list.items[0], &result, row);
+        for (const struct region *region = row->place.region; region;
+             region = caller_of(&trace->catalog, region))
+            add_to_total(total_named(&totals, region->name), &result, row);
     }
+    for (size_t kind = 0; kind < ARRAY_SIZE(measures); kind++) {
+        enum column measure = measures[kind];
+        /* Counted traffic is just the L1 misses again. */
+        if (!result_knows(&result, measure) || (measure == MEASURE_TRAFFIC && result.counted))
+            continue;
+        for (size_t index = 0; index < totals.list.count; index++)
+            if (totals.list.items[index].name)
+                LIST_ADD(run->results,
+                         (struct stored_result){
+                             totals.list.items[index].name, column_definitions[measure].name,
+                             result_evidence(&result, measure),
+                             round(totals.list.items[index].sums[kind]), true, replaces});
+    }
+    numbering_free(&totals.numbers);
+    free(totals.list.items);
     result_free(&result);
 }

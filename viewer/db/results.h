@@ -10,6 +10,7 @@ struct stored_result {
     const char *region, *name, *evidence;
     double value;
     bool is_counter; /* a cause of time, from which a model may predict it */
+    bool replaces;   /* what was stored before: it is from a meter, or from --counts */
 };
 
 struct stored_call {
@@ -26,6 +27,6 @@ struct run_results {
 void results_add_profile(struct run_results *run, struct trace *trace, const stretch_list *meter);
 
 /* Accesses and misses, as the trace's engine found them. */
-void results_add_accesses(struct run_results *run, struct trace *trace);
+void results_add_accesses(struct run_results *run, struct trace *trace, bool replaces);
 
 #endif

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/profile/meter.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -9,41 +8,20 @@
 
 #include "viewer/data/csv_file.h"
 #include "viewer/data/number.h"
+#include "viewer/profile/channels.h"
+#include "viewer/support/text.h"
 
 #define TIME_NAMES "@(*time*|date|epoch*|unix*)"
-#define HOST_NAMES "@(host|hostname|node[ _]name)"
-#define OTHER_UNITS                                                                                \
-    "*@(volt*|current*|amp*|temp*|energy*|joule*|freq*|util*|[ _(\\[]@(v|a|j|wh|kwh|id)?([])]))"
+#define CHANNEL_NAMES "@(channel|component|device|domain|index|name|outlet|rail|sensor)"
 /* A longer silence, in usual intervals, is a gap in the log. */
 #define LONGEST_GAP 5
 #define YEAR_5000 1e11
 
-/* The first match counts, so node_cpu_w is the processor's. */
-static const struct {
-    const char *pattern;
-    enum component component;
-} components[] = {{"*@(gpu|accel)*", COMPONENT_GPU},
-                  {"*@(mem|dram)*", COMPONENT_MEMORY},
-                  {"*@(cpu|package|pkg|socket|chip[ _]core)*", COMPONENT_CPU},
-                  {"@(*node*|*system*|*total*|*wall*|watt*|power|power[ _]*)", COMPONENT_NODE}};
-
 struct entry {
     const char *host;
+    size_t record;
     double time, watts[COMPONENT_COUNT];
 };
-
-static bool matches(const char *name, const void *pattern)
-{
-    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
-}
-
-static size_t find_column(const struct dataset *data, const char *pattern)
-{
-    for (size_t column = 0; column < data->names.count; column++)
-        if (matches(data->names.items[column], pattern))
-            return column;
-    return NO_COLUMN;
-}
 
 /* Year first, since 01/02 is two dates. Without a zone it is local time. NAN if it is not one. */
 static double seconds_of_date(const char *text)
@@ -65,64 +43,108 @@ static double seconds_of_date(const char *text)
     return rest && !*rest ? (double)(timegm(&date) - zone.tm_gmtoff) + fraction : NAN;
 }
 
-/* Unix time can be in seconds, or thousandths of them, and so on. */
-static char *read_times(const struct dataset *data, size_t column, double *times)
+/* Unix time can be in seconds, or thousandths of them, and so on. `day` may be NO_COLUMN. */
+static char *read_times(const struct dataset *data, size_t day, size_t column, double *times)
 {
     const char *first = dataset_cell(data, 0, column);
     bool are_numbers = !isnan(number_from(first, '.')) || !isnan(number_from(first, ','));
     char *error = are_numbers ? dataset_numbers(data, column, times) : NULL;
     for (size_t record = 0; record < data->records.count && !error; record++) {
-        if (!are_numbers)
-            times[record] = seconds_of_date(dataset_cell(data, record, column));
+        if (!are_numbers) {
+            char *text = concat(dataset_cell(data, record, day), day == NO_COLUMN ? "" : " ",
+                                dataset_cell(data, record, column), NULL);
+            times[record] = seconds_of_date(text);
+            free(text);
+        }
         while (times[record] > YEAR_5000)
             times[record] /= 1000;
         if (!(times[record] > YEAR_5000 / 1000))
-            error = dataset_blame(data, record, column,
+            error = dataset_blame(data, record, day == NO_COLUMN ? column : day,
                                   "is neither Unix time nor a date such as 2026-03-31 14:05:09.5");
     }
     return error;
 }
 
-/* Columns of one component, such as cpu0 and cpu1, add up. */
-static char *read_watts(const struct dataset *data, size_t time_column, struct entry *entries,
-                        double *numbers, bool *has)
+/* The first column of times that are not just those since the meter's start. */
+static char *find_times(const struct dataset *data, double *times)
 {
+    char *first_error = NULL;
     for (size_t column = 0; column < data->names.count; column++) {
-        const char *name = data->names.items[column];
-        size_t kind = 0;
-        while (kind < ARRAY_SIZE(components) && !matches(name, components[kind].pattern))
-            kind++;
-        if (kind == ARRAY_SIZE(components) || column == time_column || matches(name, HOST_NAMES) ||
-            matches(name, OTHER_UNITS))
+        if (!name_matches(data->names.items[column], TIME_NAMES))
             continue;
-        enum component component = components[kind].component;
-        if (component == COMPONENT_NODE && has[component])
-            return xasprintf("%s: %s is a second column for the whole node; keep one", data->path,
-                             name);
-        has[component] = true;
-        char *error = dataset_numbers(data, column, numbers);
-        double unit = matches(name, "*[ _(\\[]mw?([])])")   ? 1e-3
-                      : matches(name, "*[ _(\\[]kw?([])])") ? 1e3
-                                                            : 1;
-        for (size_t record = 0; record < data->records.count && !error; record++) {
-            entries[record].watts[component] += unit * numbers[record];
-            if (numbers[record] < 0)
-                error = dataset_blame(data, record, column, "is a negative power");
+        bool lacks_day = name_matches(dataset_cell(data, 0, column), "?([0-9])[0-9]:*");
+        char *error =
+            read_times(data, lacks_day ? dataset_find(data, "date") : NO_COLUMN, column, times);
+        if (!error) {
+            free(first_error);
+            return NULL;
         }
-        if (error)
-            return error;
+        free(first_error ? error : NULL);
+        first_error = first_error ? first_error : error;
     }
-    return memchr(has, true, COMPONENT_COUNT)
-               ? NULL
-               : xasprintf("%s has no column of watts, such as node_w, cpu_w, memory_w or gpu_w",
-                           data->path);
+    return first_error ? first_error
+                       : xasprintf("%s has no column of time stamps; call it time", data->path);
+}
+
+static char *read_channel(const struct dataset *data, const struct channel *channel,
+                          struct entry *entries)
+{
+    size_t count = data->records.count;
+    double *numbers = XCNEWVEC(double, 2 * count), *volts = numbers + count;
+    char *error = dataset_numbers(data, channel->column, numbers);
+    if (!error && channel->volts != NO_COLUMN)
+        error = dataset_numbers(data, channel->volts, volts);
+    for (size_t record = 0; record < count && !error; record++) {
+        double watts =
+            channel->unit * numbers[record] * (channel->volts == NO_COLUMN ? 1 : volts[record]);
+        entries[record].watts[channel->component] += watts;
+        if (watts < 0)
+            error = dataset_blame(data, record, channel->column, "is a negative power");
+    }
+    free(numbers);
+    return error;
 }
 
 static int compare_entries(const void *first, const void *second)
 {
     const struct entry *a = first, *b = second;
-    return a->host != b->host ? COMPARE((uintptr_t)a->host, (uintptr_t)b->host)
-                              : COMPARE(a->time, b->time);
+    return a->host != b->host   ? COMPARE((uintptr_t)a->host, (uintptr_t)b->host)
+           : a->time != b->time ? COMPARE(a->time, b->time)
+                                : COMPARE(a->record, b->record);
+}
+
+/* Rows of one moment that measure different things cannot be told apart by their names. */
+static char *check_alike(const struct dataset *data, size_t record, size_t other)
+{
+    for (size_t column = 0; column < data->names.count; column++)
+        if (!text_equal(dataset_cell(data, record, column), dataset_cell(data, other, column)) &&
+            name_matches(data->names.items[column], CHANNEL_NAMES))
+            return dataset_blame(data, other, column,
+                                 "shares its time with another row; give each channel a column");
+    return NULL;
+}
+
+/* A coarse clock gives several readings one time. Their mean takes their place. */
+static char *join_moments(const struct dataset *data, struct entry *entries, size_t *count)
+{
+    qsort(entries, *count, sizeof *entries, compare_entries);
+    size_t kept = 1, joined = 1;
+    char *error = NULL;
+    for (const struct entry *entry = entries + 1; entry < entries + *count && !error; entry++) {
+        struct entry *last = &entries[kept - 1];
+        if (entry->host != last->host || entry->time != last->time) {
+            entries[kept++] = *entry;
+            joined = 1;
+            continue;
+        }
+        error = check_alike(data, last->record, entry->record);
+        joined++;
+        for (enum component component = 0; component < COMPONENT_COUNT; component++)
+            last->watts[component] +=
+                (entry->watts[component] - last->watts[component]) / (double)joined;
+    }
+    *count = kept;
+    return error;
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -131,14 +153,12 @@ static int compare_numbers(const void *a, const void *b)
 }
 
 /* Between two readings the power is their mean. */
-static void add_stretches(stretch_list *stretches, struct entry *entries, size_t count,
+static void add_stretches(stretch_list *stretches, const struct entry *entries, size_t count,
                           const bool *has, double *steps)
 {
-    qsort(entries, count, sizeof *entries, compare_entries);
     size_t step_count = 0;
     for (size_t index = 1; index < count; index++)
-        if (entries[index].host == entries[index - 1].host &&
-            entries[index].time > entries[index - 1].time)
+        if (entries[index].host == entries[index - 1].host)
             steps[step_count++] = entries[index].time - entries[index - 1].time;
     qsort(steps, step_count, sizeof *steps, compare_numbers);
     for (const struct entry *to = entries + 1; step_count > 0 && to < entries + count; to++) {
@@ -156,25 +176,29 @@ static void add_stretches(stretch_list *stretches, struct entry *entries, size_t
 
 static char *take_log(stretch_list *stretches, const struct dataset *data, struct catalog *catalog)
 {
-    size_t count = data->records.count, host = find_column(data, HOST_NAMES),
-           time = find_column(data, TIME_NAMES);
-    if (time == NO_COLUMN)
-        return xasprintf("%s has no column of time stamps; call it time", data->path);
+    size_t count = data->records.count;
     if (count < 2)
         return xasprintf("%s has fewer than two readings", data->path);
     struct entry *entries = XCNEWVEC(struct entry, count);
     double *numbers = XCNEWVEC(double, count);
-    bool has[COMPONENT_COUNT] = {0};
-    char *error = read_times(data, time, numbers);
-    for (size_t record = 0; record < count; record++) {
-        entries[record].time = numbers[record];
+    char *error = find_times(data, numbers);
+    for (size_t record = 0, host = host_column(data); record < count; record++) {
+        entries[record] = (struct entry){.record = record, .time = numbers[record]};
         if (host != NO_COLUMN)
             entries[record].host =
                 catalog_intern(catalog, xstrdup(dataset_cell(data, record, host)));
     }
-    error = error ? error : read_watts(data, time, entries, numbers, has);
+    channel_list channels = {0};
+    bool has[COMPONENT_COUNT] = {0};
+    error = error ? error : find_channels(&channels, data);
+    for (size_t index = 0; index < channels.count && !error; index++) {
+        has[channels.items[index].component] = true;
+        error = read_channel(data, &channels.items[index], entries);
+    }
+    error = error ? error : join_moments(data, entries, &count);
     if (!error)
         add_stretches(stretches, entries, count, has, numbers);
+    free(channels.items);
     free(numbers);
     free(entries);
     return error;
@@ -184,7 +208,9 @@ static char *check_coverage(const stretch_list *stretches, const char *path, str
 {
     struct profile whole =
         profile_find(trace, &(struct selection){0}, (struct profile_query){.meter = stretches});
-    bool is_covered = stretches->count > 0 && profile_knows(&whole, stretches->items[0].figure);
+    bool is_covered = false;
+    for (size_t index = 0; index < stretches->count && !is_covered; index++)
+        is_covered = profile_knows(&whole, stretches->items[index].figure);
     profile_free(&whole);
     return is_covered
                ? NULL
@@ -199,7 +225,7 @@ char *meter_read(stretch_list *stretches, const char *path, struct trace *trace)
     if (!path)
         return NULL;
     struct dataset data;
-    char *error = csv_file_read(&data, path, matches, TIME_NAMES);
+    char *error = csv_file_read(&data, path, name_matches, TIME_NAMES);
     error = error ? error : take_log(stretches, &data, &trace->catalog);
     dataset_free(&data);
     return error ? error : check_coverage(stretches, path, trace);

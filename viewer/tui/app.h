@@ -6,6 +6,7 @@
 
 #include "viewer/chart/address_map.h"
 #include "viewer/chart/weight.h"
+#include "viewer/profile/profile.h"
 #include "viewer/query/events.h"
 #include "viewer/query/filter.h"
 #include "viewer/tui/details.h"
@@ -98,6 +99,7 @@ struct app {
     struct trace *trace;
     struct filter *filter;
     struct selection filtered; /* the filter, compiled */
+    const stretch_list *meter;
     struct geometry geometry;
     enum column weight, shape_weight; /* what bars and heat show; see view_weight() */
     LIST(struct view *) views;

@@ -38,26 +38,32 @@ static void add_table(struct view *view, const struct profile *profile)
     }
 }
 
-static void arrange(struct app *app, struct view *view)
+static void add_note(struct view *view, const struct profile *profile, bool is_filtered)
 {
-    const struct selection all = {0};
-    const struct selection *selection =
-        profile_answers(app->trace, &app->filtered) ? &app->filtered : &all;
-    struct profile profile = profile_find(
-        app->trace, selection,
-        (struct profile_query){.grouping = PROFILE_PATHS, .by_thread = view->other_axis});
     bool has_energy = false;
     for (enum figure figure = FIGURE_ENERGY; figure < FIGURE_POWER; figure++)
-        has_energy |= profile_knows(&profile, figure);
-    if (profile.rows.count > 0)
+        has_energy |= profile_knows(profile, figure);
+    grid_add_paragraph(
+        &view->grid, LINE_NOTE,
+        concat(is_filtered ? "" : "Unfiltered: these know only regions, threads and ranks. ",
+               "All but self_time include nested regions.",
+               has_energy || view->other_axis ? "" : " No energy is known; see earview doctor.",
+               NULL));
+}
+
+static void arrange(struct app *app, struct view *view)
+{
+    bool is_filtered = profile_answers(app->trace, &app->filtered);
+    struct profile profile =
+        profile_find(app->trace, is_filtered ? &app->filtered : &(struct selection){0},
+                     (struct profile_query){PROFILE_PATHS, view->other_axis, .meter = app->meter});
+    if (profile.rows.count > 0) {
         add_table(view, &profile);
-    grid_add_paragraph(&view->grid, LINE_NOTE,
-                       xstrdup(profile.rows.count == 0
-                                   ? "This trace has no calls: no region ran, or it was imported."
-                               : has_energy || view->other_axis
-                                   ? "All but self_time include nested regions."
-                                   : "All but self_time include nested regions. No sensor gave "
-                                     "energy; earview doctor says why."));
+        add_note(view, &profile, is_filtered);
+    } else {
+        grid_add_paragraph(&view->grid, LINE_NOTE,
+                           xstrdup("No calls: no such region ran, or the trace was imported."));
+    }
     profile_free(&profile);
 }
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* earview-tui: explores a trace on the screen. */
+#include "viewer/profile/meter.h"
 #include "viewer/report/command.h"
 #include "viewer/tui/frame.h"
 #include "viewer/tui/keys.h"
@@ -45,13 +46,18 @@ static char *run_screens(struct trace *trace, struct options *options)
     char *error = app_init(&app, trace, &options->filter);
     if (error)
         return error;
-    if (options->format == FORMAT_TEXT && terminal_start(!options->no_color, !options->ascii)) {
+    stretch_list meter;
+    app.meter = &meter;
+    error = meter_read(&meter, options->meter_path, trace);
+    if (!error && options->format == FORMAT_TEXT &&
+        terminal_start(!options->no_color, !options->ascii)) {
         open_as_asked(app_view(&app), options);
         interact(&app);
         terminal_stop();
-    } else {
+    } else if (!error) {
         error = report_command.run(trace, options);
     }
+    free(meter.items);
     app_free(&app);
     return error;
 }
