@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "viewer/support/progress.h"
 #include "viewer/support/text.h"
 
 static const char *keep_text(struct dataset *data, sqlite3_stmt *rows, int column)
@@ -74,6 +75,7 @@ char *db_export(struct stored_runs *stored, const char *path, struct scope_choic
         " AND EXISTS (SELECT 1 FROM result WHERE run = id AND region = ?2) ORDER BY id",
         choice);
     cell_list cells = {0};
+    progress_tell("reading the runs", PROGRESS_UNKNOWN);
     while (db_next(&db, runs)) {
         for (size_t index = 0; index < ARRAY_SIZE(run_columns); index++)
             LIST_ADD(cells, keep_text(data, runs, (int)index));

@@ -47,7 +47,7 @@ static void add_rows(struct run_results *run, struct trace *trace, struct profil
     profile_free(&profile);
 }
 
-void results_add_profile(struct run_results *run, struct trace *trace, const stretch_list *meter)
+static void add_profile(struct run_results *run, struct trace *trace, const stretch_list *meter)
 {
     add_rows(run, trace, (struct profile_query){.grouping = PROFILE_WHOLE, .meter = meter});
     add_rows(run, trace, (struct profile_query){.grouping = PROFILE_NAMES, .meter = meter});
@@ -98,7 +98,7 @@ static void add_to_total(struct total *total, const struct result *result, const
     total->last_row = row;
 }
 
-void results_add_accesses(struct run_results *run, struct trace *trace, bool replaces)
+static void add_accesses(struct run_results *run, struct trace *trace, bool replaces)
 {
     struct result result =
         query_run(&(struct query){.key_count = 1, .keys = {KEY_REGION}, .keep_ids = true}, trace,
@@ -132,4 +132,63 @@ void results_add_accesses(struct run_results *run, struct trace *trace, bool rep
     numbering_free(&totals.numbers);
     free(totals.list.items);
     result_free(&result);
+}
+
+/* The trace's texts are few, and each is in many results. */
+static void keep_text(struct run_results *run, struct numbering *kept, const char **text)
+{
+    if (!*text)
+        return;
+    size_t number = number_of(kept, key_with(0, (uintptr_t)*text));
+    if (number == run->texts.count)
+        LIST_ADD(run->texts, xstrdup(*text));
+    *text = run->texts.items[number];
+}
+
+static void keep_texts(struct run_results *run)
+{
+    struct numbering kept = {0};
+    const char **settings[] = {&run->program, &run->host, &run->engine, &run->version};
+    for (size_t index = 0; index < ARRAY_SIZE(settings); index++)
+        keep_text(run, &kept, settings[index]);
+    for (size_t index = 0; index < run->results.count; index++) {
+        keep_text(run, &kept, &run->results.items[index].region);
+        keep_text(run, &kept, &run->results.items[index].name);
+    }
+    for (size_t index = 0; index < run->calls.count; index++) {
+        keep_text(run, &kept, &run->calls.items[index].caller);
+        keep_text(run, &kept, &run->calls.items[index].callee);
+    }
+    numbering_free(&kept);
+}
+
+struct run_results results_find(struct trace *trace, struct trace *counts,
+                                const stretch_list *meter)
+{
+    const struct catalog *catalog = &trace->catalog;
+    uint64_t processes = MAX(catalog->processes.entries.count, 1);
+    struct run_results run = {.program = catalog_setting(catalog, "program"),
+                              .host = catalog_setting(catalog, "host"),
+                              .engine = catalog_setting(catalog, "engine"),
+                              .version = catalog_setting(catalog, "version"),
+                              .start_time = catalog_number(catalog, "start_time"),
+                              .threads = catalog->thread_count / processes,
+                              .processes = processes};
+    uint8_t id[TRACE_ID_SIZE];
+    trace_id(trace, id);
+    for (size_t byte = 0; byte < sizeof id; byte++)
+        snprintf(run.uid + 2 * byte, 3, "%02x", id[byte]);
+    add_profile(&run, trace, meter);
+    if (run.results.count > 0)
+        add_accesses(&run, counts ? counts : trace, counts != NULL);
+    run.is_complete = trace_is_complete(trace);
+    keep_texts(&run);
+    return run;
+}
+
+void results_free(struct run_results *run)
+{
+    free(run->results.items);
+    free(run->calls.items);
+    text_list_free(&run->texts);
 }

@@ -3,9 +3,10 @@
 #ifndef EARVIEW_DB_RESULTS_H
 #define EARVIEW_DB_RESULTS_H
 
+#include "viewer/data/dataset.h"
 #include "viewer/profile/profile.h"
 
-/* The texts last as long as the trace. The region "" is all of them together. */
+/* The region "" is all of them together. */
 struct stored_result {
     const char *region, *name, *evidence;
     double value;
@@ -18,15 +19,21 @@ struct stored_call {
     double calls, seconds;
 };
 
+/* It owns its texts, so the trace can be closed. */
 struct run_results {
+    char uid[2 * TRACE_ID_SIZE + 1];
+    const char *program, *host, *engine, *version; /* any may be NULL */
+    uint64_t start_time, threads, processes;
+    bool is_complete;
     LIST(struct stored_result) results;
     LIST(struct stored_call) calls;
+    text_list texts;
 };
 
-/* Times, counters and energy. */
-void results_add_profile(struct run_results *run, struct trace *trace, const stretch_list *meter);
-
-/* Accesses and misses, as the trace's engine found them. */
-void results_add_accesses(struct run_results *run, struct trace *trace, bool replaces);
+/* Accesses and misses come from `counts` if that is not NULL. There are no results if the trace has
+   no times of regions. */
+struct run_results results_find(struct trace *trace, struct trace *counts,
+                                const stretch_list *meter);
+void results_free(struct run_results *run);
 
 #endif
