@@ -7,7 +7,6 @@
 #include "plugin/receivers.h"
 #include "plugin/source_loops.h"
 #include "plugin/source_names.h"
-#include "plugin/machine.h"
 
 namespace ear
 {
@@ -22,7 +21,6 @@ struct Study {
 
 /* By statement uid, which copies share. */
 std::vector<Study> studies;
-tree lanes_variable;
 
 bool is_located(location_t location)
 {
@@ -146,43 +144,11 @@ Site describe(const Access &access, const Study &study)
     return site;
 }
 
-void store_lanes(Code &code, tree value, size_t offset)
-{
-    tree type = TREE_TYPE(value);
-    if (VECTOR_TYPE_P(type) && SCALAR_INT_MODE_P(TYPE_MODE(type))) {
-        type = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), true);
-        value = code.value_of(fold_build1(VIEW_CONVERT_EXPR, type, value));
-    }
-    tree any_pointer = build_pointer_type(char_type_node);
-    code.assign(build2(MEM_REF, build_aligned_type(type, BITS_PER_UNIT),
-                       build_fold_addr_expr(lanes_variable),
-                       build_int_cst(any_pointer, static_cast<int64_t>(offset))),
-                value);
-}
-
-/* Returns the address of an ear_lanes on the stack. */
-tree spill_lanes(Code &code, const Access &access)
-{
-    if (!lanes_variable) {
-        lanes_variable = create_tmp_var(
-            build_array_type_nelts(char_type_node, sizeof(ear_lanes) + lanes_overrun));
-        TREE_ADDRESSABLE(lanes_variable) = 1;
-    }
-    if (predicate_lane_size(TREE_TYPE(access.mask)))
-        spill_predicate(code, access.mask, build_fold_addr_expr(lanes_variable));
-    else
-        store_lanes(code, access.mask, offsetof(ear_lanes, mask));
-    if (access.index)
-        store_lanes(code, access.index, offsetof(ear_lanes, index));
-    return build_fold_addr_expr(lanes_variable);
-}
-
 } // namespace
 
 void study_accesses(function *fn)
 {
     studies.assign(1, {});
-    lanes_variable = NULL_TREE;
     std::vector<std::pair<gimple *, Access>> found;
     location_t previous = DECL_SOURCE_LOCATION(fn->decl);
 
@@ -208,23 +174,11 @@ bool touches_memory(gimple *statement)
     return !is_gimple_debug(statement) && gimple_uid(statement) != 0;
 }
 
-tree add_access_hooks(Code &code, gimple *statement, tree cursor)
+Operand add_site_of(gimple *statement, const Access &access)
 {
-    for (const Access &access : find_accesses(statement)) {
-        Operand site = add_site(describe(access, studies[gimple_uid(statement)]));
-        note_site(statement, access, site);
-        if (access.hook() == EAR_HOOK_ACCESS) {
-            tree byte = first_byte_of(access);
-            cursor = add_access_hook(code, site, byte ? byte : code.value_of(address_of(access)),
-                                     cursor);
-            continue;
-        }
-        tree address = code.value_of(address_of(access));
-        tree detail = access.bulk_size ? access.bulk_size : spill_lanes(code, access);
-        add_hook(code, access.hook(), site, {address, code.value_of(detail)});
-        cursor = NULL_TREE;
-    }
-    return cursor;
+    Operand site = add_site(describe(access, studies[gimple_uid(statement)]));
+    note_site(statement, access, site);
+    return site;
 }
 
 } // namespace ear

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Reports a statement's accesses to the runtime. */
+/* Describes accesses as the source has them. */
 #ifndef EAR_PLUGIN_ACCESS_HOOKS_H
 #define EAR_PLUGIN_ACCESS_HOOKS_H
 
-#include "plugin/code.h"
+#include "plugin/accesses.h"
+#include "plugin/metadata.h"
 
 namespace ear
 {
@@ -15,9 +16,8 @@ void study_accesses(function *fn);
 /* False for the statements that the plugin adds. */
 bool touches_memory(gimple *statement);
 
-/* The hooks that belong just before a statement that touches memory. Takes and returns the
-   cursor of the log, or null where it is not at hand. */
-tree add_access_hooks(Code &code, gimple *statement, tree cursor = NULL_TREE);
+/* Makes the record that describes one of a statement's accesses. */
+Operand add_site_of(gimple *statement, const Access &access);
 
 } // namespace ear
 

@@ -146,23 +146,6 @@ static void mark_addressable_for_now(tree base)
         TREE_ADDRESSABLE(base) = 1;
 }
 
-tree first_byte_of(const Access &access)
-{
-    tree reference = access.reference;
-    if (!reference || (TREE_CODE(reference) != MEM_REF && TREE_CODE(reference) != TARGET_MEM_REF))
-        return NULL_TREE;
-    tree base = TREE_OPERAND(reference, 0);
-    if (TREE_CODE(base) == ADDR_EXPR) {
-        base = TREE_OPERAND(base, 0);
-        if (!VAR_P(base) || DECL_THREAD_LOCAL_P(base))
-            return NULL_TREE;
-        mark_addressable_for_now(base);
-    }
-    tree byte = copy_node(reference);
-    TREE_TYPE(byte) = char_type_node;
-    return byte;
-}
-
 tree address_of(const Access &access)
 {
     if (access.pointer)

@@ -31,9 +31,6 @@ std::vector<Access> builtin_accesses(gcall *call);
 /* The address as an expression. Call it only to build code: it marks variables addressable. */
 tree address_of(const Access &access);
 
-/* Its first byte as a memory reference, if it is a plain one; else null. The same caution holds. */
-tree first_byte_of(const Access &access);
-
 /* Unmarks the globals among them, once a function is compiled, or later ones would be optimized
    as if any pointer could reach them. */
 void forget_taken_addresses();

@@ -27,6 +27,15 @@ std::string Assembly::input(const char *constraint, tree value)
     return add(inputs, constraint, unshare_expr(value));
 }
 
+std::vector<std::string> Assembly::inputs_in_registers(const std::vector<tree> &values)
+{
+    std::vector<std::string> names;
+    names.reserve(values.size());
+    for (tree value : values)
+        names.push_back(input(hook_register, value));
+    return names;
+}
+
 std::string Assembly::scratch()
 {
     return output("=&r", make_ssa_name(word_type()));

@@ -18,9 +18,12 @@ class Assembly
   public:
     std::string output(const char *constraint, tree value);
     std::string input(const char *constraint, tree value);
+    std::vector<std::string> inputs_in_registers(const std::vector<tree> &values);
     std::string scratch();
     void clobber(const char *name);
-    static std::string label(const char *name) { return std::string(".Lear_") + name + "%="; }
+    static std::string label(const std::string &name) { return ".Lear_" + name + "%="; }
+    /* The label that a site's ACCESS hook returns to. */
+    static std::string note(Operand site) { return label(std::to_string(site.offset) + "_note"); }
 
     Assembly &operator<<(const std::string &instruction);
     void open_with(const std::string &instructions) { opening = instructions; }
@@ -36,8 +39,7 @@ class Assembly
     std::string state(size_t offset);
 
     /* A call that the compiler cannot see, so that it costs the fast copy no register and no
-       frame. No value may be the stack pointer, or be addressed from it. The ACCESS hook returns to
-       the label "note". */
+       frame. No value may be the stack pointer, or be addressed from it. */
     void call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
                    const std::vector<std::string> &results = {});
 

@@ -100,10 +100,12 @@ gimple *Code::prepend_to(basic_block block)
     return insert_before(gsi_after_labels(block));
 }
 
-void Code::append_to(basic_block block)
+gimple *Code::append_to(basic_block block)
 {
+    gimple *last = gimple_seq_last_stmt(sequence);
     gimple_stmt_iterator at = gsi_last_bb(block);
     gsi_insert_seq_after(&at, take(), GSI_NEW_STMT);
+    return last;
 }
 
 edge add_true_edge(basic_block block, basic_block target, profile_probability probability)

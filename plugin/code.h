@@ -33,8 +33,7 @@ class Code
     /* On the normal way out, if the statement ends its block; nowhere, if there is none. */
     gimple *insert_after(gimple *statement);
     gimple *prepend_to(basic_block block);
-
-    void append_to(basic_block block);
+    gimple *append_to(basic_block block);
 
   private:
     gimple_seq take();

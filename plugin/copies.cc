@@ -13,7 +13,7 @@
                                            next gate                                         */
 #include "plugin/instrument.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/block_hooks.h"
 #include "plugin/plan.h"
 #include "plugin/machine.h"
 
@@ -124,11 +124,8 @@ class LoopDispatch
         counted.set_bound(closing_condition(instrumented.at(last)), limit);
     }
 
-    /* Null if it has several. */ basic_block only_block() const
-    {
-
-        return header == last ? header : nullptr;
-    }
+    /* Null if it has several. */
+    basic_block only_block() const { return header == last ? header : nullptr; }
 
     basic_block asking_block() const { return ask; }
 
@@ -197,35 +194,14 @@ bool write_entry(const Plan &plan, basic_block instrumented_start)
     return true;
 }
 
-/* Takes and returns the cursor of the log, or null where it is not at hand. */
-tree write_instrumented_block(basic_block block, tree cursor)
-{
-    std::vector<gimple *> statements;
-    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-        statements.push_back(gsi_stmt(at));
-
-    for (gimple *statement : statements) {
-        if (touches_memory(statement)) {
-            Code code(gimple_location(statement));
-            cursor = add_access_hooks(code, statement, cursor);
-            code.insert_before(statement);
-        }
-        if (gcall *call = dyn_cast<gcall *>(statement))
-            share_unit_with(call);
-        if (is_gimple_call(statement) || gimple_code(statement) == GIMPLE_ASM)
-            cursor = NULL_TREE;
-    }
-    return cursor;
-}
-
 /* Through memory, the cursor would hold up each iteration of a short loop. */
-void write_instrumented_loop(basic_block ask, basic_block body)
+void write_instrumented_loop(BlockHooks &hooks, basic_block ask, basic_block body)
 {
     Code code;
     tree cursor = create_tmp_reg(word_type());
     code.assign(cursor, load_state(code, offsetof(ear_state, log_next)));
     code.insert_before(closing_condition(ask));
-    tree moved = write_instrumented_block(body, cursor);
+    tree moved = hooks.add(body, cursor);
     code.assign(cursor, moved ? moved : load_state(code, offsetof(ear_state, log_next)));
     code.insert_before(closing_condition(body));
 }
@@ -298,18 +274,24 @@ Summary instrument_with_copies(function *fn)
         dispatch.write(instrumented);
         asking_blocks[dispatch.only_block()] = dispatch.asking_block();
     }
+    BlockHooks hooks;
     for (basic_block block : plan.copied)
         if (asking_blocks.count(block))
-            write_instrumented_loop(asking_blocks[block], instrumented.at(block));
+            write_instrumented_loop(hooks, asking_blocks[block], instrumented.at(block));
         else
-            write_instrumented_block(instrumented.at(block), NULL_TREE);
+            hooks.add(instrumented.at(block));
+    for (basic_block block : plan.guarded)
+        hooks.add_guarded(block);
+    for (const Gate &gate : plan.guarding_gates)
+        gate.counter.gate_in_place(gate.block);
     for (size_t index = 0; index < plan.gates.size(); index++)
         write_gate(plan.gates[index], unit_starts[index]);
     bool takes_unit = write_entry(plan, entry_copy);
 
     loop_optimizer_finalize();
     loops_state_set(LOOPS_NEED_FIXUP);
-    return {!plan.gates.empty() || !plan.loop_gates.empty(), takes_unit, false};
+    return {!plan.gates.empty() || !plan.guarding_gates.empty() || !plan.loop_gates.empty(),
+            takes_unit, false};
 }
 
 } // namespace ear

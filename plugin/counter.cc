@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/counter.h"
 
-#include "plugin/callees.h"
 #include "plugin/machine.h"
 
 namespace ear
@@ -41,6 +40,16 @@ tree Counter::ask_engine(Code &code, tree iterations, unsigned sweep_sites) cons
     return answer.second;
 }
 
+void Counter::gate_in_place(basic_block block) const
+{
+    Code code;
+    end_unit(code);
+    count_off(code, word(1));
+    gimple *branch = code.append_to(block);
+    ask_engine(code);
+    code.append_to(add_then_block(branch, profile_probability::never()));
+}
+
 void Counter::take_up(Code &code) const
 {
     code.assign(held, load_state(code, countdown_offset(slot)));
@@ -49,29 +58,6 @@ void Counter::take_up(Code &code) const
 void Counter::put_down(Code &code) const
 {
     store_state(code, countdown_offset(slot), held);
-}
-
-void share_unit_with(gcall *call)
-{
-    tree callee = gimple_call_fndecl(call);
-    const Summary *summary = callee_summary(call);
-    bool is_library = callee && (DECL_IN_SYSTEM_HEADER(callee) || fndecl_built_in_p(callee));
-    bool comes_back = !gimple_call_tail_p(call) && !gimple_call_noreturn_p(call);
-    /* Nothing would take the token back from a library that does not return here. */
-    if (!may_run_user_code(call) || (gimple_call_flags(call) & ECF_RETURNS_TWICE) ||
-        (summary && !summary->takes_unit && !summary->counts_units) ||
-        (!comes_back && (summary ? !summary->takes_unit : is_library)))
-        return;
-
-    Code code(gimple_location(call));
-    bool is_timed = comes_back && may_recurse(call) && !calls_itself(call) &&
-                    !(callee && fndecl_built_in_p(callee));
-    tree token = hand_unit_over(code, is_timed);
-    code.insert_before(call);
-    if (comes_back) {
-        take_unit_back(code, token, is_timed);
-        code.insert_after(call);
-    }
 }
 
 } // namespace ear

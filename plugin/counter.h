@@ -23,12 +23,12 @@ struct Counter {
     /* After that. For a counted loop, pass its iterations and get back the number to run now. */
     tree ask_engine(Code &code, tree iterations = NULL_TREE, unsigned sweep_sites = 0) const;
 
+    /* Adds a whole gate at the end of a block, for a unit whose hooks are guarded. */
+    void gate_in_place(basic_block block) const;
+
     void take_up(Code &code) const;
     void put_down(Code &code) const;
 };
-
-/* Hands the running unit to the callee, and goes on with it afterwards. */
-void share_unit_with(gcall *call);
 
 } // namespace ear
 

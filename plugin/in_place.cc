@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/instrument.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/block_hooks.h"
 #include "plugin/callees.h"
 #include "plugin/counter.h"
 #include "plugin/regions.h"
@@ -18,25 +18,6 @@ static bool takes_statements(basic_block block)
            !((gimple_call_flags(first) & ECF_RETURNS_TWICE) ||
              gimple_call_builtin_p(first, BUILT_IN_SETJMP_RECEIVER) ||
              gimple_call_internal_p(first, IFN_ABNORMAL_DISPATCHER));
-}
-
-static void add_gate(basic_block block, const Counter &counter)
-{
-    Code code;
-    end_unit(code);
-    counter.count_off(code, word(1));
-    gimple *branch = code.prepend_to(block);
-    counter.ask_engine(code);
-    code.append_to(add_then_block(branch, profile_probability::never()));
-}
-
-static void add_guarded_hooks(gimple *statement)
-{
-    Code code(gimple_location(statement));
-    branch_if_in_unit(code);
-    gimple *branch = code.insert_before(statement);
-    add_access_hooks(code, statement);
-    code.append_to(add_then_block(branch, profile_probability::never()));
 }
 
 /* The function's start, and a block on every cycle. */
@@ -57,26 +38,21 @@ Summary instrument_in_place(function *fn)
 {
     free_dominance_info(CDI_DOMINATORS);
     std::vector<basic_block> starts = unit_starts(fn);
-    std::vector<gimple *> accessing;
-    basic_block block;
-    FOR_EACH_BB_FN (block, fn) {
-
-        for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-            if (touches_memory(gsi_stmt(at)) &&
-                !(is_gimple_call(gsi_stmt(at)) &&
-                  (gimple_call_flags(gsi_stmt(at)) & ECF_RETURNS_TWICE)))
-                accessing.push_back(gsi_stmt(at));
-    }
-
-    for (gimple *statement : accessing)
-        add_guarded_hooks(statement);
-    for (gcall *call : calls_in(fn)) {
-        share_unit_with(call);
+    for (gcall *call : calls_in(fn))
         if (begins_region(call))
             starts.push_back(split_block(gimple_bb(call), call)->dest);
-    }
     for (basic_block start : starts)
-        add_gate(start, Counter::next(0));
+        split_block_after_labels(start);
+
+    std::vector<basic_block> blocks;
+    basic_block block;
+    FOR_EACH_BB_FN (block, fn)
+        blocks.push_back(block);
+    BlockHooks hooks;
+    for (basic_block guarded : blocks)
+        hooks.add_guarded(guarded);
+    for (basic_block start : starts)
+        Counter::next(0).gate_in_place(start);
     Code code;
     drop_handed_unit(code);
     code.prepend_to(starts[0]);

@@ -30,9 +30,18 @@ HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookVa
 /* A hook that runs only while there is a log, or for BODY_END when ear_state.body_ends says so. */
 void add_logging_hook(Code &code, ear_hook hook);
 
-/* Logs an access, or else calls its hook. `place` is its address, or better its first byte in
-   memory. Returns ear_state.log_next, which saves the next one loading it; `cursor` may be null. */
-tree add_access_hook(Code &code, Operand site, tree place, tree cursor);
+/* Its address is base + index * scale + offset, where the first two are numbers of operands. */
+struct HookedAccess {
+    Operand site;
+    size_t base = 0, index = 0;
+    unsigned scale = 0; /* 0, 1, 2, 4 or 8 */
+    int32_t offset = 0;
+};
+
+/* Logs the accesses, or else calls their hooks; if `is_guarded`, only in a selected unit. Otherwise
+   it returns ear_state.log_next, which saves the next one loading it. `cursor` may be null. */
+tree add_access_hooks(Code &code, const std::vector<HookedAccess> &accesses,
+                      const std::vector<tree> &operands, tree cursor, bool is_guarded);
 
 /* Words of the thread's ear_state, by their offset. */
 tree load_state(Code &code, size_t offset);

@@ -5,6 +5,8 @@
 #include "plugin/loop_kinds.h"
 #include "plugin/regions.h"
 
+#include "sreal.h"
+
 namespace ear
 {
 
@@ -13,6 +15,7 @@ namespace
 
 constexpr unsigned largest_untouched_loop = 40; /* statements */
 constexpr int64_t most_accesses_in_callers_unit = 128;
+constexpr int calls_that_hide_guards = 32;
 
 using Blocks = std::unordered_set<basic_block>;
 
@@ -26,11 +29,13 @@ class Planner
         plan.entry = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(fn)));
         plan.has_user_calls = loops.root().has_user_calls;
         split_edge(single_succ_edge(plan.entry));
+        guards_outermost_code = can_afford_guards();
 
         gate_statements();
         gate_loops();
         gate_irreducible_cycles();
-        if (is_callback(fn->decl) || loops.root().accesses > most_accesses_in_callers_unit)
+        if (guards_outermost_code || is_callback(fn->decl) ||
+            loops.root().accesses > most_accesses_in_callers_unit)
             gate_edge(single_succ_edge(single_succ(plan.entry)));
         else
             gate_unknown_calls();
@@ -39,9 +44,32 @@ class Planner
     }
 
   private:
+    /* In the code outside loops: it runs once, or takes far longer than its guards would. */
+    bool can_afford_guards() const
+    {
+        if (loops.root().recurses || loops.root().has_irreducible_cycle)
+            return false;
+        sreal calls = 0;
+        for (gcall *call : calls_in(fn))
+            if (loop_depth(gimple_bb(call)->loop_father) == 0 && may_recurse(call))
+                calls += gimple_bb(call)->count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(fn)->count) *
+                         (parallel_body(call) ? calls_that_hide_guards : 1);
+        return calls >= calls_that_hide_guards || is_parallel_body(fn->decl) ||
+               cgraph_node::get(fn->decl)->frequency <= NODE_FREQUENCY_EXECUTED_ONCE;
+    }
+
+    bool is_outermost(basic_block block) const
+    {
+        const class loop *loop = block->loop_father;
+        while (loops.of(loop).kind == LoopKind::small)
+            loop = loop_outer(loop);
+        return loop_depth(loop) == 0;
+    }
+
     void add_gate(basic_block block)
     {
-        plan.gates.push_back({block, loops.counter(block->loop_father)});
+        (guards_outermost_code && is_outermost(block) ? plan.guarding_gates : plan.gates)
+            .push_back({block, loops.counter(block->loop_father)});
         stops.insert(block);
     }
 
@@ -198,9 +226,11 @@ class Planner
     {
         Blocks needed = blocks_before_work(), seen;
         auto is_idle = [&](const Gate &gate) { return !needed.count(single_succ(gate.block)); };
-        plan.gates.erase(std::remove_if(plan.gates.begin(), plan.gates.end(), is_idle),
-                         plan.gates.end());
+        for (std::vector<Gate> *gates : {&plan.gates, &plan.guarding_gates})
+            gates->erase(std::remove_if(gates->begin(), gates->end(), is_idle), gates->end());
 
+        for (const Gate &gate : plan.guarding_gates)
+            add_unit_blocks(single_succ(gate.block), seen, plan.guarded, &needed);
         add_unit_blocks(single_succ(plan.entry), seen, plan.copied, &needed);
         for (const Gate &gate : plan.gates)
             add_unit_blocks(single_succ(gate.block), seen, plan.copied, &needed);
@@ -211,6 +241,7 @@ class Planner
     function *fn;
     LoopKinds loops;
     Plan plan{};
+    bool guards_outermost_code = false;
     Blocks stops; /* shared blocks, where a unit ends */
     std::unordered_set<edge> gated_exits;
 };

@@ -41,6 +41,9 @@ struct Plan {
     std::vector<LoopGate> loop_gates;
     std::vector<Holding> holdings;
     std::vector<basic_block> copied;
+    /* Code that seldom runs is not worth a copy: its hooks test for a selected unit. */
+    std::vector<Gate> guarding_gates;
+    std::vector<basic_block> guarded;
 };
 
 /* Adds the empty blocks that the plan names. */

@@ -50,7 +50,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
     auto value = [&](size_t index) { return index < values.size() ? values[index] : "xzr"; };
     *this << "stp " + value(0) + "," + value(1) + ",[sp,-32]!"
           << "stp x16,x30,[sp,16]"
-          << "bl __eartrace_hook" << (hook == EAR_HOOK_ACCESS ? label("note") + ":" : "") + "b .+12"
+          << "bl __eartrace_hook" << (hook == EAR_HOOK_ACCESS ? note(operand) + ":" : "") + "b .+12"
           << ".long " + std::to_string(hook)
           << ".long " + (operand.label ? std::string(operand.label) + "-.+" : "") +
                  std::to_string(operand.offset);

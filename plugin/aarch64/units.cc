@@ -2,8 +2,6 @@
 /* Hooks, countdowns and tokens. */
 #include "plugin/aarch64/assembly.h"
 
-#include "tree-ssa-address.h"
-
 namespace ear
 {
 
@@ -14,15 +12,6 @@ static void test_for_log(Assembly &assembly, const char *branch, const char *lab
              << std::string(branch) + " x17," + Assembly::label(label);
 }
 
-static void call_hook_unless(Assembly &assembly, const char *branch, ear_hook hook)
-{
-    test_for_log(assembly, branch, "done");
-    if (hook == EAR_HOOK_BODY_END)
-        assembly << Assembly::label("due") + ":";
-    assembly.call_hook(hook, {}, {});
-    assembly << Assembly::label("done") + ":";
-}
-
 void add_logging_hook(Code &code, ear_hook hook)
 {
     Assembly assembly;
@@ -31,41 +20,64 @@ void add_logging_hook(Code &code, ear_hook hook)
         assembly << "ldr x17," + body_ends << "sub x17,x17,1"
                  << "str x17," + body_ends << "cbz x17," + Assembly::label("due");
     }
-    call_hook_unless(assembly, "cbz", hook);
-    assembly.add_to(code);
+    test_for_log(assembly, "cbz", "done");
+    assembly << Assembly::label("due") + ":";
+    assembly.call_hook(hook, {}, {});
+    (assembly << Assembly::label("done") + ":").add_to(code);
 }
 
-static tree address_of_place(Code &code, tree place)
+static void take_address(Assembly &assembly, const HookedAccess &access,
+                         const std::vector<std::string> &values, const std::string &target)
 {
-    if (!REFERENCE_CLASS_P(place))
-        return place;
-    return code.value_of(TREE_CODE(place) == TARGET_MEM_REF
-                             ? tree_mem_ref_addr(ptr_type_node, place)
-                             : build_fold_addr_expr(place));
+    constexpr int32_t immediate_limit = 4096;
+    uint32_t bits = static_cast<uint32_t>(access.offset);
+    std::string sum = "add " + target + "," + values[access.base] + ",";
+    if (access.offset > -immediate_limit && access.offset < immediate_limit)
+        assembly << sum + std::to_string(access.offset);
+    else
+        assembly << "movz w17," + std::to_string(bits & 0xffff)
+                 << "movk w17," + std::to_string(bits >> 16) + ",lsl 16" << sum + "w17,sxtw";
+    if (access.scale)
+        assembly << "add " + target + "," + target + "," + values[access.index] + ",lsl " +
+                        std::to_string(exact_log2(access.scale));
 }
 
-/* The hook is on the straight path: a mispredicted jump to it would run the access ahead of the
-   probe. The cursor is released, since the log of a running thread is read at exit. */
-tree add_access_hook(Code &code, Operand site, tree place, tree cursor)
+/* The hooks are on the straight path: a mispredicted jump to them would run the accesses ahead of
+   the probes. The cursor is released, since the log of a running thread is read at exit. */
+tree add_access_hooks(Code &code, const std::vector<HookedAccess> &accesses,
+                      const std::vector<tree> &operands, tree cursor, bool is_guarded)
 {
     static_assert(sizeof(ear_logged) == 16, "one stp writes an ear_logged");
     Assembly assembly;
     tree moved_cursor = make_ssa_name(word_type());
-    std::string next = assembly.output("=&r", moved_cursor),
-                address = assembly.input("r", address_of_place(code, place)),
+    std::string next = assembly.output("=&r", moved_cursor), work = assembly.scratch(),
                 log_next = assembly.state(offsetof(ear_state, log_next));
+    std::vector<std::string> values = assembly.inputs_in_registers(operands);
+    if (is_guarded)
+        assembly << "ldr w17," + assembly.state(unit_offset)
+                 << "cbz w17," + Assembly::label("done");
     if (cursor)
         assembly.input("0", cursor);
     else
         assembly << "ldr " + next + "," + log_next;
 
-    assembly << "ldr x17," + assembly.state(log_end_offset) << "cmp " + next + ",x17"
-             << "b.lo " + Assembly::label("rare");
-    assembly.call_hook(EAR_HOOK_ACCESS, site, {address});
+    assembly << "ldr x17," + assembly.state(log_end_offset)
+             << "add " + work + "," + next + "," +
+                    std::to_string(accesses.size() * sizeof(ear_logged))
+             << "cmp " + work + ",x17"
+             << "b.ls " + Assembly::label("rare");
+    for (const HookedAccess &access : accesses) {
+        take_address(assembly, access, values, work);
+        assembly.call_hook(EAR_HOOK_ACCESS, access.site, {work});
+    }
     assembly << "ldr " + next + "," + log_next;
     assembly.begin_rare_path();
-    assembly << "adr x17," + Assembly::label("note") << "stp " + address + ",x17,[" + next + "],16"
-             << "add x17,x16," + std::to_string(offsetof(ear_state, log_next))
+    for (const HookedAccess &access : accesses) {
+        take_address(assembly, access, values, work);
+        assembly << "adr x17," + Assembly::note(access.site)
+                 << "stp " + work + ",x17,[" + next + "],16";
+    }
+    assembly << "add x17,x16," + std::to_string(offsetof(ear_state, log_next))
              << "stlr " + next + ",[x17]";
     assembly.end_rare_path();
     assembly.add_to(code);
@@ -146,26 +158,28 @@ void branch_if_handed_unit(Code &code)
     code.branch_if(NE_EXPR, load_state(code, handed_offset), word(0));
 }
 
-static void set_unit_and_clear_handed(Assembly &assembly, const std::string &token)
+/* A store to handed_unit stalls the wider load at the next function's entry, so these make none
+   that they can do without. While there is a log, no token is needed. */
+static void clear_handed_unit(Assembly &assembly)
 {
-    assembly << "str " + token + "," + assembly.state(unit_offset)
-             << "str wzr," + assembly.state(handed_offset);
+    assembly << "cbz w17," + Assembly::label("done") << "str wzr," + assembly.state(handed_offset)
+             << Assembly::label("done") + ":";
 }
 
 void take_handed_unit(Code &code)
 {
     Assembly assembly;
-    assembly << "ldr w17," + assembly.state(handed_offset);
-    set_unit_and_clear_handed(assembly, "w17");
+    assembly << "ldr w17," + assembly.state(handed_offset)
+             << "str w17," + assembly.state(unit_offset);
+    clear_handed_unit(assembly);
     assembly.add_to(code);
 }
 
-/* Storing every time would stall the wider load in the next function. */
 void drop_handed_unit(Code &code)
 {
     Assembly assembly;
-    std::string handed = assembly.state(handed_offset), done = Assembly::label("done");
-    assembly << "ldr w17," + handed << "cbz w17," + done << "str wzr," + handed << done + ":";
+    assembly << "ldr w17," + assembly.state(handed_offset);
+    clear_handed_unit(assembly);
     assembly.add_to(code);
 }
 
@@ -176,25 +190,35 @@ void end_unit(Code &code)
     assembly.add_to(code);
 }
 
+static void skip_unless_handing_over(Assembly &assembly, const std::string &token)
+{
+    assembly << "cbz " + token + "," + Assembly::label("done");
+    test_for_log(assembly, "cbnz", "done");
+}
+
 tree hand_unit_over(Code &code, bool is_timed)
 {
     Assembly assembly;
     tree token = make_ssa_name(word_type());
     std::string kept = low_half(assembly.output("=r", token));
-    assembly << "ldr " + kept + "," + assembly.state(unit_offset)
-             << "str " + kept + "," + assembly.state(handed_offset);
+    assembly << "ldr " + kept + "," + assembly.state(unit_offset);
+    skip_unless_handing_over(assembly, kept);
+    assembly << "str " + kept + "," + assembly.state(handed_offset);
     if (is_timed)
-        call_hook_unless(assembly, "cbnz", EAR_HOOK_CALL);
-    assembly.add_to(code);
+        assembly.call_hook(EAR_HOOK_CALL, {}, {});
+    (assembly << Assembly::label("done") + ":").add_to(code);
     return token;
 }
 
 void take_unit_back(Code &code, tree token, bool is_timed)
 {
     Assembly assembly;
+    std::string kept = low_half(assembly.input("r", token));
+    assembly << "str " + kept + "," + assembly.state(unit_offset);
+    skip_unless_handing_over(assembly, kept);
     if (is_timed)
-        call_hook_unless(assembly, "cbnz", EAR_HOOK_RETURN);
-    set_unit_and_clear_handed(assembly, low_half(assembly.input("r", token)));
+        assembly.call_hook(EAR_HOOK_RETURN, {}, {});
+    assembly << "str wzr," + assembly.state(handed_offset) << Assembly::label("done") + ":";
     assembly.add_to(code);
 }
 

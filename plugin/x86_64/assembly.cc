@@ -46,11 +46,6 @@ std::string Assembly::state(size_t offset)
     return number + "(" + state_base + ")";
 }
 
-void take_address(Assembly &assembly, const std::string &memory, const std::string &target)
-{
-    assembly.open_with("lea {" + memory + "," + target + "|" + target + "," + memory + "};");
-}
-
 /* The values go below the red zone. The hook's kind and operand are the bytes of the no-op that it
    returns to. runtime/x86_64/hook.S is the other side. */
 void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
@@ -62,7 +57,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
     for (auto value = values.rbegin(); value != values.rend(); ++value)
         *this << "pushq " + *value;
     *this << "call __eartrace_hook"
-          << (hook == EAR_HOOK_ACCESS ? label("note") + ":" : "") + ".long " +
+          << (hook == EAR_HOOK_ACCESS ? note(operand) + ":" : "") + ".long " +
                  std::to_string(long_no_op | unsigned(hook) << 24) + "," +
                  (operand.label ? std::string(operand.label) + "-.+" : "") +
                  std::to_string(operand.offset);

@@ -13,9 +13,6 @@ std::string low_half(const std::string &operand);
 std::string constant(uint64_t value);
 std::string in_memory(Operand record);
 
-/* Comes before all else, since GCC writes a memory operand in the file's own syntax. */
-void take_address(Assembly &assembly, const std::string &memory, const std::string &target);
-
 } // namespace ear
 
 #endif

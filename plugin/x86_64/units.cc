@@ -19,33 +19,51 @@ void add_logging_hook(Code &code, ear_hook hook)
     assembly.add_to(code);
 }
 
-/* The hook is on the straight path: a mispredicted jump to it would run the access ahead of the
-   probe. */
-tree add_access_hook(Code &code, Operand site, tree place, tree cursor)
+/* The hooks are on the straight path: a mispredicted jump to them would run the accesses ahead of
+   the probes. */
+tree add_access_hooks(Code &code, const std::vector<HookedAccess> &accesses,
+                      const std::vector<tree> &operands, tree cursor, bool is_guarded)
 {
     Assembly assembly;
     tree moved_cursor = make_ssa_name(word_type());
-    std::string next = assembly.output("=l", moved_cursor),
-                work = assembly.output("=l", make_ssa_name(word_type())),
+    std::string next = assembly.output("=&l", moved_cursor),
+                work = assembly.output("=&l", make_ssa_name(word_type())),
                 log_next = assembly.state(offsetof(ear_state, log_next));
-    if (REFERENCE_CLASS_P(place))
-        take_address(assembly, assembly.input("m", place), work);
-    else
-        assembly << "mov " + assembly.input("r", place) + "," + work;
+    std::vector<std::string> values = assembly.inputs_in_registers(operands);
+    auto take_address = [&](const HookedAccess &access) {
+        std::string index =
+            access.scale ? "," + values[access.index] + "," + std::to_string(access.scale) : "";
+        assembly << "lea " + std::to_string(access.offset) + "(" + values[access.base] + index +
+                        ")," + work;
+    };
+    auto in_log = [&](size_t number, size_t member) {
+        return std::to_string(number * sizeof(ear_logged) + member) + "(" + next + ")";
+    };
+    if (is_guarded)
+        assembly << "cmpl $0," + assembly.state(unit_offset) << "je " + Assembly::label("done");
     if (cursor)
         assembly.input("0", cursor);
     else
         assembly << "mov " + log_next + "," + next;
-
-    assembly << "cmp " + assembly.state(log_end_offset) + "," + next
+    if (accesses.size() > 1)
+        assembly << "lea " + in_log(accesses.size() - 1, 0) + "," + work;
+    assembly << "cmp " + assembly.state(log_end_offset) + "," + (accesses.size() > 1 ? work : next)
              << "jb " + Assembly::label("log");
-    assembly.call_hook(EAR_HOOK_ACCESS, site, {work});
+
+    for (const HookedAccess &access : accesses) {
+        take_address(access);
+        assembly.call_hook(EAR_HOOK_ACCESS, access.site, {work});
+    }
     assembly << "mov " + log_next + "," + next << "jmp " + Assembly::label("done")
-             << Assembly::label("log") + ":mov " + work + ",(" + next + ")"
-             << "lea " + Assembly::label("note") + "(%%rip)," + work
-             << "mov " + work + ",8(" + next + ")"
-             << "add " + constant(sizeof(ear_logged)) + "," + next << "mov " + next + "," + log_next
-             << Assembly::label("done") + ":";
+             << Assembly::label("log") + ":";
+    for (size_t number = 0; number < accesses.size(); number++) {
+        take_address(accesses[number]);
+        assembly << "mov " + work + "," + in_log(number, offsetof(ear_logged, address))
+                 << "lea " + Assembly::note(accesses[number].site) + "(%%rip)," + work
+                 << "mov " + work + "," + in_log(number, offsetof(ear_logged, note));
+    }
+    assembly << "add " + constant(accesses.size() * sizeof(ear_logged)) + "," + next
+             << "mov " + next + "," + log_next << Assembly::label("done") + ":";
     assembly.add_to(code);
     return moved_cursor;
 }
@@ -117,30 +135,31 @@ void branch_if_handed_unit(Code &code)
     branch_on_flag(code, "=@ccne", "cmpq ", word(0), handed_offset);
 }
 
-static void set_unit_and_clear_handed(Assembly &assembly, const std::string &token)
+/* A store to handed_unit stalls the wider compare at the next function's entry, so these make none
+   that they can do without. While there is a log, no token is needed. */
+static void clear_handed_unit(Assembly &assembly)
 {
-    assembly << "movl " + low_half(token) + "," + assembly.state(unit_offset)
-             << "movl $0," + assembly.state(handed_offset);
-}
-
-void take_handed_unit(Code &code)
-{
-    Assembly assembly;
-    std::string token = assembly.scratch(), handed = assembly.state(handed_offset);
-    assembly << "movl " + handed + "," + low_half(token);
-    set_unit_and_clear_handed(assembly, token);
-    assembly.add_to(code);
-}
-
-/* Storing every time would stall the wider compare in the next function. */
-void drop_handed_unit(Code &code)
-{
-    Assembly assembly;
     std::string handed = assembly.state(handed_offset);
     assembly << "cmpl $0," + handed << "jne " + Assembly::label("rare");
     assembly.begin_rare_path();
     assembly << "movl $0," + handed;
     assembly.end_rare_path();
+}
+
+void take_handed_unit(Code &code)
+{
+    Assembly assembly;
+    std::string token = low_half(assembly.scratch()), handed = assembly.state(handed_offset);
+    assembly << "movl " + handed + "," + token
+             << "movl " + token + "," + assembly.state(unit_offset);
+    clear_handed_unit(assembly);
+    assembly.add_to(code);
+}
+
+void drop_handed_unit(Code &code)
+{
+    Assembly assembly;
+    clear_handed_unit(assembly);
     assembly.add_to(code);
 }
 
@@ -151,11 +170,10 @@ void end_unit(Code &code)
     (assembly << "movl $0," + unit).add_to(code);
 }
 
-static void time_call(Assembly &assembly, ear_hook hook)
+static void skip_unless_handing_over(Assembly &assembly, const std::string &token)
 {
-    assembly << "cmpq $0," + assembly.state(log_end_offset) << "jne " + Assembly::label("done");
-    assembly.call_hook(hook, {}, {});
-    assembly << Assembly::label("done") + ":";
+    assembly << "test " + token + "," + token << "je " + Assembly::label("done")
+             << "cmpq $0," + assembly.state(log_end_offset) << "jne " + Assembly::label("done");
 }
 
 tree hand_unit_over(Code &code, bool is_timed)
@@ -163,20 +181,24 @@ tree hand_unit_over(Code &code, bool is_timed)
     Assembly assembly;
     tree token = make_ssa_name(word_type());
     std::string kept = low_half(assembly.output("=&r", token)), unit = assembly.state(unit_offset);
-    assembly << "movl " + unit + "," + kept << "movl " + kept + "," + assembly.state(handed_offset);
+    assembly << "movl " + unit + "," + kept;
+    skip_unless_handing_over(assembly, kept);
+    assembly << "movl " + kept + "," + assembly.state(handed_offset);
     if (is_timed)
-        time_call(assembly, EAR_HOOK_CALL);
-    assembly.add_to(code);
+        assembly.call_hook(EAR_HOOK_CALL, {}, {});
+    (assembly << Assembly::label("done") + ":").add_to(code);
     return token;
 }
 
 void take_unit_back(Code &code, tree token, bool is_timed)
 {
     Assembly assembly;
-    assembly.state(unit_offset);
+    std::string unit = assembly.state(unit_offset), kept = low_half(assembly.input("r", token));
+    assembly << "movl " + kept + "," + unit;
+    skip_unless_handing_over(assembly, kept);
     if (is_timed)
-        time_call(assembly, EAR_HOOK_RETURN);
-    set_unit_and_clear_handed(assembly, assembly.input("r", token));
+        assembly.call_hook(EAR_HOOK_RETURN, {}, {});
+    assembly << "movl $0," + assembly.state(handed_offset) << Assembly::label("done") + ":";
     assembly.add_to(code);
 }
 
