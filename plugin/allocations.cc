@@ -215,6 +215,10 @@ class Namer
         }
         const Receiver *object = find_receiver(frames[depth].location, object_channel);
         tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
+        if (const std::string *name = find_coroutine_frame(gimple_location(call));
+            name && callee && DECL_IS_OPERATOR_NEW_P(callee))
+            return name_after(call, result_channel,
+                              {place_at(*name, DECL_SOURCE_LOCATION(frames[0].function))});
         bool is_library =
             depth > 0 || (callee && Frame{callee, DECL_SOURCE_LOCATION(callee)}.is_library());
         bool is_users_pointer = depth == 0 && result && POINTER_TYPE_P(TREE_TYPE(result));

@@ -6,6 +6,9 @@
 #include "plugin/inserted_regions.h"
 #include "runtime/spelling.h"
 
+#include "opts.h"
+#include "toplev.h"
+
 namespace ear
 {
 
@@ -30,21 +33,21 @@ constexpr Argument known_arguments[] = {
      "count calls, time and counters for these functions"},
 };
 
-void read_argument(const plugin_argument &given)
+void read_argument(const char *key, const char *value)
 {
     std::string choices, keys;
     for (const Argument &known : known_arguments) {
         std::string form = std::string(known.key) + "=" + known.value_form;
         keys = keys + " " + known.key;
-        if (strcmp(given.key, known.key) != 0)
+        if (strcmp(key, known.key) != 0)
             choices += (choices.empty() ? "" : " ") + form;
-        else if (given.value && *given.value)
-            return known.take(given.value);
+        else if (*value)
+            return known.take(value);
         else
-            return error("the eartrace argument %qs needs a value: %s", given.key, form.c_str());
+            return error("the eartrace argument %qs needs a value: %s", key, form.c_str());
     }
-    error("eartrace has no argument %qs%s; it has: %s", given.key,
-          ear_suggest(given.key, keys.c_str(), "").text, choices.c_str());
+    error("eartrace has no argument %qs%s; it has: %s", key,
+          ear_suggest(key, keys.c_str(), "").text, choices.c_str());
 }
 
 } // namespace
@@ -60,7 +63,15 @@ const char *plugin_help()
 
 bool read_arguments(const plugin_name_args &plugin)
 {
-    std::for_each(plugin.argv, plugin.argv + plugin.argc, read_argument);
+    /* GCC's own copy of a value loses a letter for each `=` in it, as in `operator+=`. */
+    std::string prefix = std::string(plugin.base_name) + "-";
+    for (unsigned index = 0; index < save_decoded_options_count; index++) {
+        const cl_decoded_option &option = save_decoded_options[index];
+        if (option.opt_index != OPT_fplugin_arg_ || !startswith(option.arg, prefix.c_str()))
+            continue;
+        const char *key = option.arg + prefix.size(), *end = key + strcspn(key, "=");
+        read_argument(std::string(key, end).c_str(), end + (*end == '='));
+    }
     return !seen_error();
 }
 

@@ -45,9 +45,12 @@ bool is_for_file(const Request &request, const char *file)
 bool is_for_function(const Request &request, tree function)
 {
     std::string name = request.region.place.name;
-    if (lang_GNU_Fortran())
+    if (lang_GNU_Fortran()) {
         for (char &letter : name)
             letter = static_cast<char>(TOLOWER(letter));
+        if (size_t colons = name.find("::"); colons != std::string::npos)
+            name = "__" + name.replace(colons, 2, "_MOD_");
+    }
     return request.file.empty() && (ends_with_part(function_name(function), name, "::") ||
                                     id_equal(DECL_ASSEMBLER_NAME(function), name.c_str()));
 }

@@ -69,6 +69,26 @@ static const char after_code[] = R"(
 	.section .rodata.__eartrace,"aG",@progbits,__eartrace_hook,comdat
 )";
 
+/* The driver keeps the linker's options to itself, but lists them here, each in quotes. */
+static bool has_driver_option(const std::string &option)
+{
+    const char *options = getenv("COLLECT_GCC_OPTIONS");
+    return options && strstr(options, ("'" + option + "'").c_str());
+}
+
+bool has_own_state()
+{
+    static bool is_linked_as_library = has_driver_option("-shared");
+    return !flag_shlib && !is_linked_as_library;
+}
+
+bool is_linked_without_library()
+{
+    return !has_driver_option("-shared") &&
+           (has_driver_option("-nostdlib") ||
+            (has_driver_option("-nostartfiles") && has_driver_option("-static")));
+}
+
 void write_module_support(FILE *assembly, const std::string &runtime_path,
                           const char *units_section)
 {

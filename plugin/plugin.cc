@@ -15,6 +15,7 @@
 #include "plugin/instrument.h"
 #include "plugin/locals.h"
 #include "plugin/loop_kinds.h"
+#include "plugin/module.h"
 #include "plugin/pragma.h"
 #include "plugin/regions.h"
 #include "plugin/source_names.h"
@@ -160,14 +161,6 @@ void turn_off_lto()
                                  "optimization; %<-fno-lto%> silences this");
     flag_lto = nullptr;
     flag_generate_lto = 0;
-}
-
-/* Such a program may have no thread-local storage, and could not load the runtime anyway. */
-bool is_linked_without_library()
-{
-    const char *options = getenv("COLLECT_GCC_OPTIONS");
-    auto has = [&](const char *option) { return options && strstr(options, option); };
-    return (has("'-nostdlib'") || (has("'-nostartfiles'") && has("'-static"))) && !has("'-shared'");
 }
 
 } // namespace

@@ -26,6 +26,15 @@ const std::vector<Owner> *find_owners(location_t call)
     return call == UNKNOWN_LOCATION || found == owners_by_call.end() ? nullptr : &found->second;
 }
 
+/* Apart, since all that the compiler adds to a coroutine has one location. */
+static std::unordered_map<location_t, std::string> coroutine_frames;
+
+const std::string *find_coroutine_frame(location_t call)
+{
+    auto found = coroutine_frames.find(get_pure_location(call));
+    return found == coroutine_frames.end() ? nullptr : &found->second;
+}
+
 const Receiver *find_receiver(location_t call, Channel channel)
 {
     if (const std::vector<Receiver> *candidates = find_receivers(call))
@@ -224,6 +233,11 @@ void ReceiverReader::read_argument(gcall *call, unsigned index)
 void ReceiverReader::read_result(gcall *call, tree target)
 {
     Flow flow = flow_into(target);
+    gimple *size =
+        gimple_call_num_args(call) ? expressions.definition(gimple_call_arg(call, 0)) : nullptr;
+    if (size && gimple_call_internal_p(size, IFN_CO_FRAME))
+        coroutine_frames.emplace(get_pure_location(gimple_location(call)),
+                                 source_name(function) + " (coroutine frame)");
     if (RECORD_OR_UNION_TYPE_P(TREE_TYPE(target)))
         read_object(call, target, flow);
     if (!POINTER_TYPE_P(TREE_TYPE(target)))

@@ -40,6 +40,7 @@ struct Receiver {
 
 const Receiver *find_receiver(location_t call, Channel channel);
 const std::vector<Receiver> *find_receivers(location_t call);
+const std::string *find_coroutine_frame(location_t call);
 
 /* Show it each statement of a function, in order, and then finish. */
 class ReceiverReader
