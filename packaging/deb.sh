@@ -32,9 +32,9 @@ control=${control//@GCC_MAJOR@/$major}
 control=${control//@GCC_VERSION@/$full_version}
 echo "$control" >debian/control
 cat >debian/changelog <<EOF
-eartrace ($VERSION) unstable; urgency=medium
+eartrace ($VERSION-1) unstable; urgency=medium
 
-  * Release $VERSION; see CHANGELOG.md.
+  * Release $VERSION.
 
  -- $maintainer  $(date --rfc-email --date "@${SOURCE_DATE_EPOCH:-$(date +%s)}")
 EOF
@@ -45,4 +45,4 @@ env -u MAKEFLAGS -u MAKELEVEL -u BUILD -u PREFIX -u DESTDIR -u WITH -u WITHOUT -
 mv ../eartrace_*.deb ../..
 cd ../..
 rm -rf deb
-ls "$PWD/eartrace_${VERSION}_"*.deb
+ls "$PWD/eartrace_$VERSION-1_"*.deb

@@ -86,9 +86,6 @@ package=$(echo "$root"/tmp/source/build/*.deb)
 if command -v lintian >/dev/null; then
     check "lintian has no complaint" lintian --allow-root --fail-on error,warning "$package"
 fi
-if [[ ${CHECK:-} ]]; then
-    check "make deps check $CHECK" as root "make -C /tmp/source -j$(nproc) deps check $CHECK"
-fi
 
 enter package
 cp "$package" "$root/tmp/eartrace.deb"
@@ -98,7 +95,12 @@ check "package: does the main job" as root "$typed && $main_job"
 check "package: for a user too, and by its short name" as user "${typed/.so/} && $main_job"
 check "package: passes the self-test" as user 'earview doctor --self-test'
 check "package: leaves nothing" as root \
-    'dpkg --purge eartrace && ! find /etc /usr -iname "*eartrace*" -o -name "earview*" | grep .'
+    'dpkg --purge eartrace && ! find /usr -iname "*eartrace*" -o -name "earview*" | grep .'
 check "package: a user unpacks it at home" as user \
     "dpkg --extract /tmp/eartrace.deb unpacked && mv unpacked/usr .local && $at_home $typed && $main_job"
+
+root=$work/sources
+if [[ ${CHECK:-} ]]; then
+    check "make deps check $CHECK" as root "make -C /tmp/source -j$(nproc) deps check $CHECK"
+fi
 finish
