@@ -38,7 +38,7 @@ define link
 $(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(1) -o $@
 endef
 
-objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
+objects = $(sort $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1))))
 
 include include/build.mk plugin/build.mk runtime/build.mk
 # A cross build has no viewer. Any machine's viewer reads its traces.

@@ -6,7 +6,7 @@ PLUGIN_FLAGS := -std=c++17 -fPIC -fno-rtti -fno-exceptions -fvisibility-inlines-
 PLUGIN_FOLDER := lib/eartrace-$(VERSION)
 PLUGIN_LIBRARY := $(PLUGIN_FOLDER)/gcc-$(GCC_VERSION).so
 PLUGIN_OBJ := $(BUILD)/obj/gcc-$(GCC_VERSION)
-PLUGIN_SOURCES := $(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc)
+PLUGIN_SOURCES := $(sort $(wildcard plugin/*.cc plugin/$(MACHINE)/*.cc))
 COMPILE_PLUGIN = $(CXX) $(EAR_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CXXFLAGS) $(PLUGIN_FLAGS) -MMD -MP
 
 # Reading GCC's headers would be half of each file's compilation.

@@ -21,12 +21,14 @@ packages+=(libpfm4)
 [[ $sets != *' deb '* ]] || packages+=(build-essential debhelper)
 # For the tests, the benchmarks, the study and lint.
 [[ $sets != *' tests '* ]] || packages+=(
-    libxxhash-dev libpfm4-dev pkg-config cmake man-db environment-modules
+    libxxhash-dev libpfm4-dev pkg-config cmake man-db procps
     dejagnu tcllib tmux chromium xz-utils jq sqlite3 time gnuplot-nox
     linux-perf strace valgrind qemu-user mpich libmpich-dev clang libclang-rt-dev
     libeigen3-dev gfortran gcc-12-source csmith libcsmith-dev ccache lld
     clang-format clang-tidy libomp-dev shellcheck
 )
+# Either module command will do, and their packages conflict.
+[[ $sets != *' tests '* || -e /usr/share/lmod ]] || packages+=(environment-modules)
 # To build for AArch64 on x86-64, and run the result under qemu-user.
 cross_packages=(
     gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libzstd-dev:arm64 libgomp1:arm64 libstdc++6:arm64
