@@ -32,7 +32,7 @@ struct exact_account {
     struct exact_reuse_counts *reuse; /* null: none */
     const struct ear_region *region;  /* null: outside them all, and not written */
     uint32_t site, object, thread;
-    uint32_t receiver; /* of the small blocks that it is for, if any */
+    uint32_t receiver; /* of the heap blocks that it is for, if any */
     bool is_store;
     struct exact_model *model;
     struct exact_account *next, *next_in_bucket;

@@ -98,14 +98,14 @@ static __attribute__((noinline)) void run_one(struct exact_model *model, uintptr
    the access or in the one before. */
 INLINE bool follow_link(struct exact_model *model, struct exact_site *site, uintptr_t address)
 {
-    struct exact_small_block *block = &model->sites.small_block;
+    struct exact_block *block = &model->sites.block;
     const struct exact_layout *layout = &exact_machine.layout;
     return exact_is_following_links(site) &&
            (address - block->start < block->size ||
-            exact_note_small_block(block, layout, ear_small_block_in(address), address) ||
-            exact_note_small_block(block, layout, ear_small_block_in(address - EAR_SMALL_GRANULE),
-                                   address)) &&
-           exact_enter_small_block(block, site);
+            exact_note_block(block, layout, ear_small_block_in(address), address) ||
+            exact_note_block(block, layout, ear_small_block_in(address - EAR_SMALL_GRANULE),
+                             address)) &&
+           exact_enter_block(block, site);
 }
 
 /* The stamp serves as the index too. */

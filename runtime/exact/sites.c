@@ -62,13 +62,18 @@ static void forget_spans(struct exact_sites *sites, enum exact_site_list list)
 }
 
 /* Once the program names blocks itself, a tag no longer tells the object. */
-static bool find_small_block(struct exact_sites *sites, uintptr_t address)
+static bool find_block(struct exact_sites *sites, enum exact_block_kind kind, uintptr_t address)
 {
-    if (ear_named_block_count)
+    if (kind == EXACT_NO_BLOCK || ear_named_block_count)
         return false;
-    return address - sites->small_block.start < sites->small_block.size ||
-           exact_note_small_block(&sites->small_block, &exact_machine.layout,
-                                  ear_find_small_block(address), address);
+    if (address - sites->block.start < sites->block.size)
+        return true;
+    struct ear_found_block found =
+        kind == EXACT_SMALL_BLOCK ? ear_find_small_block(address) : ear_find_large_block(address);
+    if (found.large && (found.large->extent || found.size >= EAR_MAPPED_BLOCK_SIZE ||
+                        ear_block_memory(found) != EAR_MEMORY_HEAP))
+        return false;
+    return exact_note_block(&sites->block, &exact_machine.layout, found, address);
 }
 
 static bool find_account(struct exact_model *model, struct exact_site *site, uintptr_t address)
@@ -84,15 +89,16 @@ static bool find_account(struct exact_model *model, struct exact_site *site, uin
         account = exact_account_for(model, site->id, site->is_store, object);
     if (!account)
         return false;
-    put_on_list(sites, site, found->is_kept ? EXACT_KEPT : EXACT_BRIEF);
     site->account = account;
     site->shift = found->shift;
     site->low = found->span.start;
     site->span = found->span.size;
-    site->is_in_small_block = found->span.is_small_block && find_small_block(sites, address);
-    if (site->is_in_small_block) {
-        account->receiver = sites->small_block.receiver;
-        site->small_blocks[account->receiver % EXACT_SITE_RECEIVERS] = account;
+    site->block_kind = (uint8_t)(find_block(sites, found->block_kind, address) ? found->block_kind
+                                                                               : EXACT_NO_BLOCK);
+    put_on_list(sites, site, found->is_kept ? EXACT_KEPT : EXACT_BRIEF);
+    if (site->block_kind) {
+        account->receiver = sites->block.receiver;
+        site->by_receiver[account->receiver % EXACT_SITE_RECEIVERS] = account;
     }
     return true;
 }
@@ -104,11 +110,10 @@ bool exact_resolve_site(struct exact_model *model, uint64_t note, uintptr_t addr
     if (site->note != note && !learn_site(model, site, note))
         return false;
     if (site->account && site->account->region != model->region) {
-        memset(site->small_blocks, 0, sizeof site->small_blocks);
+        memset(site->by_receiver, 0, sizeof site->by_receiver);
         site->account = NULL;
     }
-    if (!site->is_in_small_block || !find_small_block(sites, address) ||
-        !exact_enter_small_block(&sites->small_block, site))
+    if (!find_block(sites, site->block_kind, address) || !exact_enter_block(&sites->block, site))
         return find_account(model, site, address);
     put_on_list(sites, site, EXACT_BRIEF);
     return true;
@@ -120,7 +125,7 @@ void exact_begin_batch(struct exact_model *model)
 {
     struct exact_sites *sites = &model->sites;
     forget_spans(sites, EXACT_BRIEF);
-    sites->small_block.size = sites->spans.brief_count = 0;
+    sites->block.size = sites->spans.brief_count = 0;
     sites->checked_spans += sites->spans.kept_count;
     uint32_t unloaded = ear_unloaded_modules;
     if (unloaded == sites->unloaded_modules && model->region == sites->region &&

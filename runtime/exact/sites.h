@@ -23,11 +23,12 @@ struct exact_site {
 
     uintptr_t shift; /* of that span, as in layout.h */
     uint64_t last_miss, last_stride;
-    struct exact_account *small_blocks[EXACT_SITE_RECEIVERS]; /* by their receiver */
+    struct exact_account *by_receiver[EXACT_SITE_RECEIVERS]; /* for such blocks */
     uint32_t id;
     uint8_t element_size;
-    uint8_t lists; /* a bit for each exact_site_list that it is on */
-    bool is_store, is_in_small_block;
+    uint8_t lists;      /* a bit for each exact_site_list that it is on */
+    uint8_t block_kind; /* of the last span */
+    bool is_store;
 };
 
 /* Sites by how long their span holds. */
@@ -36,10 +37,10 @@ enum exact_site_list { EXACT_BRIEF, EXACT_KEPT, EXACT_SITE_LISTS };
 struct exact_sites {
     struct exact_site entries[EXACT_SITES];
     /* The last one found in this batch. */
-    struct exact_small_block {
+    struct exact_block {
         uintptr_t start, size, shift;
         uint32_t receiver;
-    } small_block;
+    } block;
     const struct ear_region *region;
     uint32_t unloaded_modules, list_lengths[EXACT_SITE_LISTS];
     size_t checked_spans; /* since they were last forgotten */
@@ -67,11 +68,10 @@ static inline bool exact_site_holds(const struct exact_site *site, uint64_t note
     return site->note == note && address - site->low < site->span;
 }
 
-/* Makes the site hold for a small block, if that is like one that it has been in. */
-static inline bool exact_enter_small_block(const struct exact_small_block *block,
-                                           struct exact_site *site)
+/* Makes the site hold for a block, if that is like one that it has been in. */
+static inline bool exact_enter_block(const struct exact_block *block, struct exact_site *site)
 {
-    struct exact_account *account = site->small_blocks[block->receiver % EXACT_SITE_RECEIVERS];
+    struct exact_account *account = site->by_receiver[block->receiver % EXACT_SITE_RECEIVERS];
     if (!account || account->receiver != block->receiver)
         return false;
     site->account = account;
@@ -84,16 +84,15 @@ static inline bool exact_enter_small_block(const struct exact_small_block *block
 /* Whether it has been in a small block in this batch, and so may go on to another. */
 static inline bool exact_is_following_links(const struct exact_site *site)
 {
-    return site->is_in_small_block && site->span;
+    return site->block_kind == EXACT_SMALL_BLOCK && site->span;
 }
 
 /* Returns whether the address is in the block that it has found. */
-static inline bool exact_note_small_block(struct exact_small_block *block,
-                                          const struct exact_layout *layout,
-                                          struct ear_found_block found, uintptr_t address)
+static inline bool exact_note_block(struct exact_block *block, const struct exact_layout *layout,
+                                    struct ear_found_block found, uintptr_t address)
 {
-    *block = (struct exact_small_block){found.start, found.size, exact_heap_shift(layout, address),
-                                        found.tag >> EAR_RECEIVER_SHIFT};
+    *block = (struct exact_block){found.start, found.size, exact_heap_shift(layout, address),
+                                  found.tag >> EAR_RECEIVER_SHIFT};
     return address - found.start < found.size;
 }
 

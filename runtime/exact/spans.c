@@ -37,14 +37,18 @@ const struct exact_span *exact_find_span(struct exact_spans *spans, struct ear_t
     bool is_large_block = recent->block.large && address - recent->block.start < recent->block.size;
     struct ear_thread *owner =
         span.is_small_block || is_large_block ? NULL : stack_owner_of(address);
-    bool is_kept = !span.is_small_block && spans->kept_count < EXACT_KEPT_SPANS &&
+    enum exact_block_kind kind =
+        span.is_small_block                                                      ? EXACT_SMALL_BLOCK
+        : is_large_block && !recent->extent && span.size < EAR_MAPPED_BLOCK_SIZE ? EXACT_LARGE_BLOCK
+                                                                                 : EXACT_NO_BLOCK;
+    bool is_kept = kind == EXACT_NO_BLOCK && spans->kept_count < EXACT_KEPT_SPANS &&
                    ear_span_still_holds(span, recent, owner);
     if (is_kept)
         spans->sources[spans->kept_count] = (struct exact_span_source){*recent, owner};
     struct exact_span *found = is_kept ? &spans->kept[spans->kept_count++]
                                        : &spans->brief[spans->brief_count++ % EXACT_BRIEF_SPANS];
     *found = (struct exact_span){span, exact_shift_of(&exact_machine.layout, span, owner, address),
-                                 is_kept};
+                                 kind, is_kept};
     return found;
 }
 

@@ -9,10 +9,14 @@
 #define EXACT_BRIEF_SPANS 8u
 #define EXACT_KEPT_SPANS 64u
 
+/* Most heap blocks have no object of their own, and share that of their receiver. */
+enum exact_block_kind { EXACT_NO_BLOCK, EXACT_SMALL_BLOCK, EXACT_LARGE_BLOCK };
+
 struct exact_span {
     struct ear_span span;
     uintptr_t shift; /* as in layout.h */
-    bool is_kept;    /* else it holds only for this batch */
+    enum exact_block_kind block_kind;
+    bool is_kept; /* else it holds only for this batch */
 };
 
 struct exact_spans {

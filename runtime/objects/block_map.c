@@ -6,6 +6,7 @@
 
 #define LEVELS 4
 #define SMALLEST_PAGE 4096
+#define PART_BITS (EAR_ZONE_BITS - 6)
 
 static const unsigned granule_bits[LEVELS] = {EAR_SMALL_SIZE_BITS, 17, 23, EAR_ZONE_BITS};
 
@@ -13,6 +14,8 @@ uint32_t *_Atomic ear_small_zones[EAR_ZONES];
 /* In a zone, a level of N granules starts at entry N. */
 static struct ear_large_block *_Atomic large_zones[EAR_ZONES];
 static _Atomic size_t largest[LEVELS];
+/* A bit for each 64th of a zone in which a large heap block has ever started. */
+static _Atomic uint64_t heap_parts[EAR_ZONES];
 
 static size_t granules_in_zone(unsigned level)
 {
@@ -22,6 +25,11 @@ static size_t granules_in_zone(unsigned level)
 static size_t zone_of(uintptr_t address)
 {
     return (address >> EAR_ZONE_BITS) % EAR_ZONES;
+}
+
+static unsigned part_of(uintptr_t address)
+{
+    return (address >> PART_BITS) % 64;
 }
 
 static inline struct ear_large_block *large_entry(unsigned level, uintptr_t address)
@@ -58,6 +66,9 @@ uint32_t *ear_add_block(uintptr_t start, size_t size, enum ear_memory memory, ui
     struct ear_large_block *block = large_entry(level, start);
     if (!block)
         return NULL;
+
+    if (memory == EAR_MEMORY_HEAP && !(heap_parts[zone_of(start)] >> part_of(start) & 1))
+        heap_parts[zone_of(start)] |= (uint64_t)1 << part_of(start);
 
     static _Thread_local uint32_t packed;
     if (size >= EAR_MAPPED_BLOCK_SIZE && block->start != start)
@@ -123,12 +134,30 @@ static struct ear_found_block search_large(unsigned level, uintptr_t address)
     return (struct ear_found_block){0};
 }
 
-struct ear_found_block ear_find_block(uintptr_t address)
+struct ear_found_block ear_find_large_block(uintptr_t address)
 {
-    struct ear_found_block block = ear_find_small_block(address);
+    struct ear_found_block block = {0};
     for (unsigned level = 0; level < LEVELS && !block.size; level++)
         block = search_large(level, address);
     return block;
+}
+
+struct ear_found_block ear_find_block(uintptr_t address)
+{
+    struct ear_found_block block = ear_find_small_block(address);
+    return block.size ? block : ear_find_large_block(address);
+}
+
+struct ear_range ear_range_without_starts(uintptr_t address)
+{
+    uint64_t parts = heap_parts[zone_of(address)], own = (uint64_t)1 << part_of(address);
+    if ((parts & own) || ear_small_tag(address))
+        return (struct ear_range){0};
+    uintptr_t zone = address >> EAR_ZONE_BITS << EAR_ZONE_BITS;
+    uint64_t below = parts & (own - 1), above = parts & -own;
+    uintptr_t first = below ? 64 - (unsigned)__builtin_clzll(below) : 0;
+    uintptr_t end = above ? (unsigned)__builtin_ctzll(above) : 64;
+    return (struct ear_range){zone + (first << PART_BITS), zone + (end << PART_BITS)};
 }
 
 void ear_remove_block(struct ear_found_block block)

@@ -81,6 +81,13 @@ struct ear_found_block ear_block_starting_at(uintptr_t start);
 /* The smallest block that holds the address. */
 struct ear_found_block ear_find_block(uintptr_t address);
 struct ear_found_block ear_find_small_block(uintptr_t address);
+struct ear_found_block ear_find_large_block(uintptr_t address);
+
+/* Addresses around this one where no heap block starts, as far as that is quick to tell; or none.
+ */
+struct ear_range {
+    uintptr_t start, end;
+} ear_range_without_starts(uintptr_t address);
 
 void ear_remove_block(struct ear_found_block block);
 

@@ -207,13 +207,25 @@ static struct ear_span span_among_blocks(uintptr_t address, uintptr_t mapping, u
     return (struct ear_span){address & -size, size, object, false};
 }
 
+static struct ear_span span_of_mapping(uintptr_t address, struct ear_found_block mapping,
+                                       uint32_t object)
+{
+    struct ear_range clear = ear_range_without_starts(address);
+    uintptr_t end = mapping.start + mapping.size;
+    clear.start = clear.start > mapping.start ? clear.start : mapping.start;
+    clear.end = clear.end < end ? clear.end : end;
+    if (clear.start >= clear.end || ear_find_block(clear.start).start != mapping.start)
+        return span_among_blocks(address, mapping.start, object);
+    return (struct ear_span){clear.start, clear.end - clear.start, object, false};
+}
+
 /* Mappings are not remembered, since an allocator may carve blocks from them. */
 static struct ear_span span_of_heap(struct ear_recent_object *recent, uintptr_t address)
 {
     struct ear_found_block block = ear_find_block(address);
     uint32_t object = block.size ? object_of_block(block) : 0;
     if (ear_block_memory(block) != EAR_MEMORY_HEAP)
-        return span_among_blocks(address, block.start, object);
+        return span_of_mapping(address, block, object);
     if (block.large)
         *recent = (struct ear_recent_object){block, block.large->extent, NULL, object};
     return (struct ear_span){block.start, block.size, object, !block.large};

@@ -65,7 +65,7 @@ static void unlock_often(int times)
     static volatile long guarded;
     for (int time = 0; time < times; time++) {
         pthread_mutex_lock(&mutex);
-        guarded = time;
+        guarded = guarded + time;
         pthread_mutex_unlock(&mutex);
     }
 }
@@ -192,15 +192,47 @@ static void retries(void)
     read_with_retries(retried, count);
 }
 
+/* One site goes to and fro between blocks of two names, small and large, and a mapping. */
+static void rows(void)
+{
+    enum { ROWS = 600, MAPPED = 8 << 20 };
+    static long *even[ROWS], *odd[ROWS];
+    char *mapped = mmap(NULL, MAPPED, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (int row = 0; row < ROWS; row++) {
+        long *even_row = calloc(row % 3 ? 300 : LONGS, sizeof(long));
+        long *odd_row = calloc(300, sizeof(long));
+        even[row] = even_row;
+        odd[row] = odd_row;
+    }
+    for (int round = 0; round < 10; round++)
+        for (int row = 0; row < ROWS; row++) {
+            read_all(even[row], 2);
+            read_all(odd[row] + 297, 3);
+            read_all((long *)(mapped + (size_t)row * (MAPPED / ROWS / 8 * 8)), 5);
+        }
+}
+
+/* With allocator.c, there is spare room before each block. */
+static void carved(void)
+{
+    enum { LENGTH = 3 << 17 };
+    static long *blocks[2];
+    long *first = malloc(LENGTH * sizeof(long));
+    long *second = malloc(LENGTH * sizeof(long));
+    blocks[0] = first;
+    blocks[1] = second;
+    read_all(blocks[0] - LENGTH, blocks[1] - blocks[0] + 2L * LENGTH);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
     } cases[] = {
-        {"messages", messages},          {"second-life", second_life}, {"endless", endless},
-        {"coroutine", coroutine},        {"retries", retries},         {"pieces", pieces},
-        {"rare-messages", rare_messages}};
+        {"messages", messages},   {"second-life", second_life}, {"endless", endless},
+        {"coroutine", coroutine}, {"retries", retries},         {"pieces", pieces},
+        {"rows", rows},           {"carved", carved},           {"rare-messages", rare_messages}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
