@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Preprocessed by libraries.mk: what remains are the names of the libraries that are here. */
-/* clang-format off */
 #if __has_include(<zstd.h>)
 zstd
 #endif

@@ -25,9 +25,11 @@ dist:
 	@mkdir -p $(BUILD)
 	@if [ -e .git ]; then git ls-files -z; else \
 	    find . -type f ! -path './build/*' ! -path './$(BUILD)/*' ! -name '*.ear' ! -name '*.ear.*' -printf '%P\0'; \
-	fi | LC_ALL=C sort -z | \
-	    tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz --transform 's,^,$(RELEASE)/,S' \
-	    --owner 0 --group 0 --numeric-owner --mode go=rX,u+rw --null --files-from -
+	fi >$(BUILD)/dist-files
+	@LC_ALL=C sort -z $(BUILD)/dist-files | tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz \
+	    --transform 's,^,$(RELEASE)/,S' --owner 0 --group 0 --numeric-owner --mode go=rX,u+rw \
+	    --null --files-from -
+	@rm $(BUILD)/dist-files
 	@echo $(BUILD)/$(RELEASE).tar.gz
 
 deb: dist need-plugin-headers

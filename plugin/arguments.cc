@@ -38,7 +38,7 @@ void read_argument(const char *key, const char *value)
     std::string choices, keys;
     for (const Argument &known : known_arguments) {
         std::string form = std::string(known.key) + "=" + known.value_form;
-        keys = keys + " " + known.key;
+        keys.append(" ").append(known.key);
         if (strcmp(key, known.key) != 0)
             choices += (choices.empty() ? "" : " ") + form;
         else if (*value)
@@ -56,8 +56,8 @@ const char *plugin_help()
 {
     std::string help = "Samples memory accesses; run the program, then earview-tui trace.ear";
     for (const Argument &known : known_arguments)
-        help = help + "\n  -fplugin-arg-eartrace-" + known.key + "=" + known.value_form +
-               "\n      " + known.help;
+        help += std::string("\n  -fplugin-arg-eartrace-") + known.key + "=" + known.value_form +
+                "\n      " + known.help;
     return xstrdup(help.c_str());
 }
 

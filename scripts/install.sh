@@ -64,7 +64,7 @@ copy_built() {
 fill() {
     local text quoted
     text=$(<"$packaging/$1")
-    quoted=$(sed 's/[][ "#$;\\{}'\'']/\\&/g' <<<"$prefix")
+    quoted=$(printf %s "$prefix" | sed 's/[][ "#$;\\{}'\'']/\\&/g')
     text=${text//@VERSION@/$VERSION}
     printf '%s\n' "${text%%@PREFIX@*}$quoted${text#*@PREFIX@}" >"$2"
 }

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "runtime/spelling.h"
 #include "viewer/data/number.h"
 #include "viewer/support/text.h"
 
@@ -102,7 +103,11 @@ char *dataset_require(const struct dataset *data, const char *name, size_t *colu
     if (alike > 1)
         return xasprintf("%s: %zu columns are called '%s'; rename all but one", data->path, alike,
                          name);
-    char *message = xasprintf("%s has no column '%s'; it has:", data->path, name);
+    struct ear_hint hint = {""};
+    for (size_t index = 0; index < data->names.count && !*hint.text; index++)
+        if (!strpbrk(data->names.items[index], ", "))
+            hint = ear_suggest(name, data->names.items[index], "");
+    char *message = xasprintf("%s has no column '%s'%s; it has:", data->path, name, hint.text);
     for (size_t index = 0; index < MIN(data->names.count, NAMES_LISTED); index++)
         message = reconcat(message, message, index ? ", " : " ", data->names.items[index], NULL);
     return message;

@@ -13,7 +13,6 @@
 #define XCNEW(type) ((type *)xcalloc(1, sizeof(type)))
 #define XNEWVEC(type, count) ((type *)xmalloc(sizeof(type) * (count)))
 #define XCNEWVEC(type, count) ((type *)xcalloc(count, sizeof(type)))
-#endif
 
 #define ALLOCATES __attribute__((returns_nonnull))
 
@@ -37,5 +36,6 @@ ALLOCATES __attribute__((sentinel)) char *reconcat(char *old, const char *first,
 
 /* What follows the last slash. */
 const char *lbasename(const char *path);
+#endif
 
 #endif

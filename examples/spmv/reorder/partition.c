@@ -3,12 +3,14 @@
    the first k rounds add up to the conflicts of 2^k threads. */
 #include "partition.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "arrange.h"
 #include "bisect.h"
 #include "measure.h"
 #include "refine.h"
+#include "viewer/support/progress.h"
 
 /* Some of the rows, to be shared among the threads from `first` up to `end`. */
 struct share {
@@ -20,7 +22,8 @@ struct share {
 
 struct plan {
     int32_t rows, threads;
-    int32_t *thread_of; /* each row */
+    int32_t *thread_of;         /* each row */
+    _Atomic int64_t rows_split; /* in all rounds */
 };
 
 /* Puts on side 0 the `target` rows that come first in the input. */
@@ -80,7 +83,7 @@ static struct share take_side(const struct share *share, const bool *side, bool 
 }
 
 /* Gives each row the first thread of its half, which later rounds correct. */
-static void divide(const struct plan *plan, const struct share *share)
+static void divide(struct plan *plan, const struct share *share)
 {
     int32_t middle = (share->first + share->end) / 2;
     int32_t target = first_row(middle, plan->threads, plan->rows) -
@@ -88,6 +91,8 @@ static void divide(const struct plan *plan, const struct share *share)
     bool *side = choose_split(share, plan->rows, target);
     for (int32_t v = 0; v < vertex_count(&share->graph); v++)
         plan->thread_of[share->row_of[v]] = side[v] ? middle : share->first;
+    int64_t rows_split = plan->rows_split += vertex_count(&share->graph);
+    progress_tell("ordering", (double)rows_split / (plan->rows * ceil(log2(plan->threads))));
     for (int which = 0; which < 2; which++) {
         if ((which ? share->end - middle : middle - share->first) == 1)
             continue;
@@ -120,7 +125,7 @@ struct ordering order_by_partition(const struct pattern *by_row, const struct pa
     int32_t rows = by_row->rows;
     struct ordering result = {identity_order(rows), identity_order(by_row->cols)};
     struct conflict_table input = count_conflicts(by_column, &result, threads);
-    struct plan plan = {rows, threads, new_indices(rows, 0)};
+    struct plan plan = {.rows = rows, .threads = threads, .thread_of = new_indices(rows, 0)};
 
     /* Numbering the vertices as a search meets them keeps all later work local in memory. */
     struct share all = {.row_of = breadth_first_order(by_row, by_column), .end = threads};
@@ -130,6 +135,7 @@ struct ordering order_by_partition(const struct pattern *by_row, const struct pa
 
     /* A better early split can leave worse later ones. Then keep more of the input's. */
     for (bool done = false; !done && all.kept_rounds <= input.counts; all.kept_rounds++) {
+        plan.rows_split = 0;
 #pragma omp parallel if (threads > 2)
 #pragma omp single
         if (threads > 1)
