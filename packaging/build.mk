@@ -24,7 +24,7 @@ RELEASE := eartrace-$(VERSION)
 dist:
 	@mkdir -p $(BUILD)
 	@if [ -e .git ]; then git ls-files -z; else \
-	    find . -type f ! -path './build/*' ! -path './$(BUILD)/*' ! -name '*.ear' ! -name '*.ear.*' -printf '%P\0'; \
+	    find . -type f ! -path './build/*' ! -path './$(BUILD)/*' ! -regex './[^/]*\.ear[.0-9]*' -printf '%P\0'; \
 	fi >$(BUILD)/dist-files
 	@LC_ALL=C sort -z $(BUILD)/dist-files | tar --create --gzip --file $(BUILD)/$(RELEASE).tar.gz \
 	    --transform 's,^,$(RELEASE)/,S' --owner 0 --group 0 --numeric-owner --mode go=rX,u+rw \

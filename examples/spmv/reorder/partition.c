@@ -91,8 +91,8 @@ static void divide(struct plan *plan, const struct share *share)
     bool *side = choose_split(share, plan->rows, target);
     for (int32_t v = 0; v < vertex_count(&share->graph); v++)
         plan->thread_of[share->row_of[v]] = side[v] ? middle : share->first;
-    int64_t rows_split = plan->rows_split += vertex_count(&share->graph);
-    progress_tell("ordering", (double)rows_split / (plan->rows * ceil(log2(plan->threads))));
+    plan->rows_split += vertex_count(&share->graph);
+    progress_tell("ordering", (double)plan->rows_split / (plan->rows * ceil(log2(plan->threads))));
     for (int which = 0; which < 2; which++) {
         if ((which ? share->end - middle : middle - share->first) == 1)
             continue;
