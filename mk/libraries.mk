@@ -20,7 +20,7 @@ with = $(if $(filter-out $(FOUND),$(1)),,$(2))
 
 # $(call if_links,SYMBOLS,FLAGS): the flags, if a shared library can take those symbols from them.
 if_links = $(shell $(CC) -shared $(filter-out %.o,$(LDFLAGS)) $(1:%=-u %) $(2) -pthread \
-    -o /dev/null 2>/dev/null && echo '$(2)')
+    -Wl,--exclude-libs,ALL -o /dev/null 2>/dev/null && echo '$(2)')
 
 # Programs depend on this, and so are linked again when a library comes or goes.
 LIBRARY_LIST := $(BUILD)/libraries
