@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/block_hooks.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/sites.h"
 #include "plugin/callees.h"
 #include "plugin/hook_group.h"
 

@@ -3,7 +3,7 @@
    where it was folded into arithmetic of another line. Without one, its location decides. */
 #include "plugin/code_table.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/sites.h"
 #include "plugin/frames.h"
 
 #include "rtl.h"

@@ -8,8 +8,6 @@
 namespace ear
 {
 
-bool can_copy(function *fn);
-
 /* Keeps the optimized code as the fast copy, and adds an instrumented copy beside it. */
 Summary instrument_with_copies(function *fn);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/loop_kinds.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/sites.h"
 #include "plugin/accesses.h"
 #include "plugin/callees.h"
 #include "plugin/regions.h"
@@ -12,6 +12,7 @@ namespace ear
 
 constexpr int64_t max_small_iterations = 32, max_small_accesses = 256, accesses_in_call = 16;
 constexpr size_t max_held_counters = 3;
+constexpr unsigned largest_holding_loop = 64;  /* statements */
 constexpr int64_t largest_ungated_bulk = 4096; /* bytes */
 
 bool has_work(basic_block block)
@@ -88,11 +89,12 @@ void LoopKinds::classify(class loop *loop)
 }
 
 /* A countdown in memory is too slow for a short iteration, which an outer loop's is only if it
-   has few loops inside. Outer loops come first here. */
+   has few loops inside. A large loop has no registers to spare. Outer loops come first here. */
 void LoopKinds::choose_held_counters(class loop *loop)
 {
     LoopFacts &own = edit(loop);
-    if (own.kind != LoopKind::gated || own.counts_in_calls || own.height > 1 || own.counter)
+    if (own.kind != LoopKind::gated || own.counts_in_calls || own.height > 1 || own.counter ||
+        own.size > largest_holding_loop)
         return;
     std::vector<class loop *> nest{loop};
     for (class loop *inner = loop->inner; inner; inner = inner->next)

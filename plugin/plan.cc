@@ -234,8 +234,6 @@ class Planner
         add_unit_blocks(single_succ(plan.entry), seen, plan.copied, &needed);
         for (const Gate &gate : plan.gates)
             add_unit_blocks(single_succ(gate.block), seen, plan.copied, &needed);
-        for (const LoopGate &gate : plan.loop_gates)
-            plan.copied.insert(plan.copied.end(), gate.blocks.begin(), gate.blocks.end());
     }
 
     function *fn;

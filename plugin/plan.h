@@ -40,7 +40,7 @@ struct Plan {
     std::vector<Gate> gates;
     std::vector<LoopGate> loop_gates;
     std::vector<Holding> holdings;
-    std::vector<basic_block> copied;
+    std::vector<basic_block> copied; /* beside those of the loop gates */
     /* Code that seldom runs is not worth a copy: its hooks test for a selected unit. */
     std::vector<Gate> guarding_gates;
     std::vector<basic_block> guarded;

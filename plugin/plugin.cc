@@ -2,9 +2,10 @@
 /* Registers the plugin's passes and its callbacks. */
 #include "plugin/gcc.h"
 
-#include "plugin/access_hooks.h"
+#include "plugin/sites.h"
 #include "plugin/allocations.h"
 #include "plugin/arguments.h"
+#include "plugin/block_copies.h"
 #include "plugin/callees.h"
 #include "plugin/code_table.h"
 #include "plugin/devices.h"

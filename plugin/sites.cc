@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "plugin/access_hooks.h"
+#include "plugin/sites.h"
 
 #include "plugin/code_table.h"
 #include "plugin/frames.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Describes accesses as the source has them. */
-#ifndef EAR_PLUGIN_ACCESS_HOOKS_H
-#define EAR_PLUGIN_ACCESS_HOOKS_H
+#ifndef EAR_PLUGIN_SITES_H
+#define EAR_PLUGIN_SITES_H
 
 #include "plugin/accesses.h"
 #include "plugin/metadata.h"
