@@ -42,6 +42,7 @@ struct ear_engine {
     bool models_machine;             /* and so describes the caches itself */
     uint64_t columns;                /* the optional ones of its samples */
     size_t thread_size;              /* of ear_thread.engine_data, which starts zeroed */
+    bool is_inherited; /* that data goes to a thread that takes over the id of an ended one */
 
     /* Optional: why one of its events cannot be had here, with the cure; or null. An engine that
        was not asked for by name must prove itself. */
@@ -73,7 +74,7 @@ struct ear_engine {
        Returns whether the rest may be left out. */
     bool (*repeat)(struct ear_thread *thread, unsigned sites, uint64_t turns);
 
-    /* For an engine that buffers; the others leave these null. */
+    /* The rest are optional, and mostly for an engine that buffers. */
 
     void (*catch_up)(struct ear_thread *thread, enum ear_catch_up reason);
     /* The thread's epoch may just have changed. */

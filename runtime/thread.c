@@ -102,9 +102,9 @@ void ear_thread_end(void *record)
 }
 
 /* Other threads may be reading its atomic members, so it goes by whole words. */
-static void zero_from(struct ear_thread *thread, size_t offset)
+static void zero_from(struct ear_thread *thread, size_t offset, bool keeps_engine_data)
 {
-    size_t size = sizeof *thread + ear_run.engine->thread_size;
+    size_t size = sizeof *thread + (keeps_engine_data ? 0 : ear_run.engine->thread_size);
     for (; offset < size; offset += sizeof(uint64_t))
         __atomic_store_n((uint64_t *)((char *)thread + offset), 0, __ATOMIC_RELAXED);
     atomic_signal_fence(memory_order_seq_cst);
@@ -120,7 +120,8 @@ static bool claim(struct ear_thread *old)
 static struct ear_thread *renew(struct ear_thread *old, bool keeps_id)
 {
     uint32_t stack = old->objects.stack.object;
-    zero_from(old, offsetof(struct ear_thread, hook_frame));
+    zero_from(old, offsetof(struct ear_thread, hook_frame),
+              keeps_id && ear_run.engine->is_inherited);
     old->has_borrowed_id = keeps_id;
     old->objects.stack.object = keeps_id ? stack : 0;
     old->life = EAR_THREAD_LIVE;
@@ -269,7 +270,7 @@ void ear_keep_only_this_thread(void)
     thread->queue.taken = thread->queue.added = 0;
     thread->queue.lost = thread->regions.covered_ticks = 0;
     thread->regions.entered_ticks = thread->regions.entered_ticks ? thread->start_ticks : 0;
-    zero_from(thread, offsetof(struct ear_thread, unseen_ticks));
+    zero_from(thread, offsetof(struct ear_thread, unseen_ticks), false);
     define_thread(thread, 0);
 }
 

@@ -90,17 +90,29 @@ static void select_accesses(struct ear_thread *thread, const struct ear_selectio
     probe->is_paused = false;
 }
 
+static void save_countdowns(struct probe_thread *probe)
+{
+    for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+        probe->paused_countdown[slot] = ear_state()->countdown[slot];
+    probe->is_paused = true;
+}
+
 /* The slot that asks has just reached what it drew, so it draws again. */
 static void pause_schedule(struct probe_thread *probe, unsigned asking)
 {
-    struct ear_state *state = ear_state();
-    for (unsigned slot = 0; slot < EAR_SLOTS; slot++) {
-        probe->paused_countdown[slot] = slot == asking ? 0 : state->countdown[slot];
-        state->countdown[slot] = probe_glimpse_interval(&probe->glimpses, slot);
-    }
-    probe->glimpses.watching = 1u << asking;
+    save_countdowns(probe);
+    probe->paused_countdown[asking] = 0;
     probe_give_up_stratum(&probe->schedule.slots[asking]);
-    probe->is_paused = true;
+    for (unsigned slot = 0; slot < EAR_SLOTS; slot++)
+        ear_state()->countdown[slot] = probe_glimpse_interval(&probe->glimpses, slot);
+    probe->glimpses.watching = 1u << asking;
+}
+
+/* The thread's successor goes on with its schedule, or every new team would be sampled densely. */
+static void catch_up(struct ear_thread *thread, enum ear_catch_up reason)
+{
+    if (reason == EAR_BEFORE_THREAD_END && !probe_of(thread)->is_paused)
+        save_countdowns(probe_of(thread));
 }
 
 /* Between regions the schedule runs on, recording nothing, so that a brief region costs little to
@@ -227,10 +239,12 @@ struct ear_engine ear_probe_engine = {
     .events = 1u << EAR_EVENT_DATA | 1u << EAR_EVENT_LOADS | 1u << EAR_EVENT_STORES,
     .columns = EAR_COLUMN_BIT(EAR_COLUMN_LATENCY) | EAR_COLUMN_BIT(EAR_COLUMN_NEW_LINES),
     .thread_size = sizeof(struct probe_thread),
+    .is_inherited = true,
     .start = start,
     .check_selection = check_selection,
     .select = select_accesses,
     .grant = grant,
     .access = probe_access,
+    .catch_up = catch_up,
     .weigh_unseen = weigh_unseen,
 };

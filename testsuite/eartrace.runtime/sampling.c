@@ -147,3 +147,15 @@ void long_turns(void)
                 (void)first[turn];
 #pragma ear end
 }
+
+/* The OpenMP library starts new threads for each nested team. */
+void new_teams(void)
+{
+    omp_set_max_active_levels(2);
+#pragma ear begin
+#pragma omp parallel num_threads(2)
+    for (int team = 0; team < 200; team++)
+#pragma omp parallel num_threads(2)
+        read_run(omp_get_thread_num() ? first : second, 100000);
+#pragma ear end
+}
