@@ -15,6 +15,6 @@ END {
         peer = best[shape, 4]
         printf "  %-12s %9d %9.0f %9.0f %9.1f (%5.1fx) %9.1f (%5.1fx)  %s\n", shape, samples[shape],
             best[shape, 3], peer, best[shape, 5], peer / best[shape, 5], best[shape, 6],
-            peer / best[shape, 6], verdict(peer >= 10 * best[shape, 5])
+            peer / best[shape, 6], verdict(peer >= 10 * best[shape, 5] && peer >= 10 * best[shape, 6])
     }
 }

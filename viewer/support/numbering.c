@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/support/numbering.h"
 
+#include <string.h>
+
 #define FIRST_SLOTS 16
 
 void numbering_free(struct numbering *numbering)
@@ -27,7 +29,9 @@ void numbering_reserve(struct numbering *numbering, size_t count)
     if (size == old_size)
         return;
 
-    struct numbering_slot *slots = xcalloc(size, sizeof *slots);
+    /* Not calloc: a page that is read before it is written faults twice, and stops the other cores.
+     */
+    struct numbering_slot *slots = memset(xmalloc(size * sizeof *slots), 0, size * sizeof *slots);
     for (size_t index = 0; index < old_size; index++) {
         struct numbering_slot slot = numbering->slots[index];
         if (!slot.successor)
