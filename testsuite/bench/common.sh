@@ -51,7 +51,8 @@ kernel_sources() {
 
 # Prints a command's wall time in microseconds, and leaves its output in $work/stdout.
 timed() {
-    rm -f "$trace"
+    # ext4 writes a file that was truncated to the disk as it is closed.
+    rm -f "$trace" "$work/stdout"
     local start=${EPOCHREALTIME/./}
     EAR_OUTPUT=$trace "$@" >"$work/stdout" 2>"$work/stderr" ||
         die "$* failed: $(cat "$work/stderr")"

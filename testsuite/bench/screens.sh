@@ -81,10 +81,13 @@ tour() {
     press "shared lines" 6
     press "events" 7
     press "back to a screen" 3
-    press "start a scan" r leave
-    press "help, during the scan" '?'
-    press "back to the scan" Escape leave
-    press "stop the scan" Escape
+    # The scans of the shapes are over too soon.
+    if [[ -z ${SHAPE:-} ]]; then
+        press "start a scan" r leave
+        press "help, during the scan" '?'
+        press "back to the scan" Escape leave
+        press "stop the scan" Escape
+    fi
     echo "memory $(awk '/^VmHWM/ { print $2 }' "/proc/$(terminal display-message -p '#{pane_pid}')/status")"
 }
 

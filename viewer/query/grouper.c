@@ -123,8 +123,8 @@ static uint64_t key_of(const struct grouper *grouper, size_t group)
 
 size_t grouper_adopt(struct grouper *grouper, const struct grouper *other, size_t group)
 {
-    if (group + NUMBERING_LEAD < grouper_count(other))
-        numbering_expect(&grouper->numbering, key_of(other, group + NUMBERING_LEAD));
+    if (group >= NUMBERING_LEAD)
+        numbering_expect(&grouper->numbering, key_of(other, group - NUMBERING_LEAD));
     size_t fresh = grouper_count(grouper);
     size_t adopted = number_of(&grouper->numbering, key_of(other, group));
     for (size_t part = 0; adopted == fresh && part < other->width; part++)

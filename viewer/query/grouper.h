@@ -34,7 +34,8 @@ static inline size_t grouper_count(const struct grouper *grouper)
     return grouper->numbering.count;
 }
 
-/* The number here of a group of `other`, which is for the same query. */
+/* The number here of a group of `other`, which is for the same query. Quickest from its last group
+   back. */
 size_t grouper_adopt(struct grouper *grouper, const struct grouper *other, size_t group);
 
 struct place grouper_place(const struct grouper *grouper, size_t group);

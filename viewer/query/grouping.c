@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/grouping.h"
 
+#define ROWS_FREED_AT_ONCE 16384
 #define MISS_SOURCES (COLUMN(LEVEL) | COLUMN(TLB))
 #define REQUIRED_SUMS (COLUMN(SAMPLES) | COLUMN(ACCESSES) | COLUMN(FLAGS))
 
@@ -174,15 +175,19 @@ void *grouping_fork(void *context)
     return grouping_new(&grouper->query, grouper->catalog);
 }
 
+/* From the last group back, so that the other's memory is given up as this one's grows. */
 void grouping_join(void *context, void *forked)
 {
     struct grouping *grouping = context, *other = forked;
-    for (size_t index = 0; index < other->rows.count; index++) {
+    numbering_free(&other->grouper->numbering);
+    for (size_t index = other->rows.count; index-- > 0;) {
         size_t group = grouper_adopt(grouping->grouper, other->grouper, index);
         if (group == grouping->rows.count)
             LIST_ADD(grouping->rows, other->rows.items[index]);
         else
             totals_add(&grouping->rows.items[group].totals, &other->rows.items[index].totals);
+        if (index % ROWS_FREED_AT_ONCE == 0)
+            other->rows.items = xrealloc(other->rows.items, index * sizeof(struct row));
     }
     grouping_free(other);
 }

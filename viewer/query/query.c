@@ -84,6 +84,7 @@ struct leader {
 /* Takes over the groups, and joins those of equal names in the room of the first. */
 static void merge_groups(struct result *result, struct grouping *grouping)
 {
+    numbering_free(&grouping->grouper->numbering);
     uint64_t *identities = name_groups(result, grouping);
     struct row *rows = grouping->rows.items;
     size_t count = grouping->rows.count, kept = 0;
@@ -156,6 +157,7 @@ static struct result finish(const struct query *query, struct trace *trace,
         grouping->rows.count = 0;
     merge_groups(&result, grouping);
     grouping_free(grouping);
+    tell_progress(trace, 1, 1);
     if (result.counted && trace->concluded)
         count_conflicts(&result, trace, selection);
 
@@ -172,8 +174,9 @@ void queries_run(struct query_task *tasks, size_t count, struct trace *trace)
 {
     struct scan_task *scans = xcalloc(count, sizeof *scans);
     for (size_t index = 0; index < count; index++)
-        scans[index] = (struct scan_task){.selection = tasks[index].selection,
-                                          .scanner = scanner_for(start_grouping(&tasks[index].query, trace))};
+        scans[index] =
+            (struct scan_task){.selection = tasks[index].selection,
+                               .scanner = scanner_for(start_grouping(&tasks[index].query, trace))};
     scan_together(trace, scans, count);
     for (size_t index = 0; index < count; index++) {
         struct query_task *task = &tasks[index];

@@ -159,11 +159,11 @@ static uint64_t now(void)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-static void tell_progress(struct trace *trace, size_t done)
+void tell_progress(struct trace *trace, size_t done, size_t all)
 {
     /* Shared by all scans, so that many short ones in a row can be cancelled too. */
     static uint64_t last_told;
-    double share = (double)done / (double)trace->segments.count;
+    double share = (double)done / (double)all;
     progress_tell("reading samples", share);
     if (!trace->progress || now() - last_told < PROGRESS_NS)
         return;
@@ -205,7 +205,7 @@ static void walk_segments(void *context, size_t worker)
         if (!segment->samples->unreadable)
             walk_segment(shared, &shared->walks[worker], segment);
         if (worker == 0)
-            tell_progress(trace, index);
+            tell_progress(trace, index, trace->segments.count);
     }
 }
 
@@ -292,6 +292,7 @@ void scan_table(struct trace *trace, enum ear_table table, const struct selectio
         }
         if (batch.count > 0)
             take(context, &batch);
+        tell_progress(trace, index, trace->tables.count);
     }
 }
 

@@ -60,6 +60,9 @@ void scan_table(struct trace *trace, enum ear_table table, const struct selectio
 bool table_answers(const struct trace *trace, enum ear_table table,
                    const struct selection *selection, column_set columns);
 
+/* Scans do this themselves. It is for long work between them; it may set `cancelled`. */
+void tell_progress(struct trace *trace, size_t done, size_t all);
+
 bool any_sample_selected(struct trace *trace, const struct selection *selection);
 
 /* From the first sample's time to the last one's; first > last if there is none. */

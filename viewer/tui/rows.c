@@ -1,6 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/tui/rows.h"
 
+#include "viewer/query/readable.h"
+
+void add_rest_note(struct grid *grid, size_t count)
+{
+    if (count > MOST_ROWS)
+        grid_add_note(grid, LINE_GAP,
+                      xasprintf("%s more rows; a filter shows them",
+                                READABLE_INTEGER(VALUE_COUNT, count - MOST_ROWS)));
+}
+
 void add_row_line(struct grid *grid, const struct result *result, const struct row *row)
 {
     double stores = value_number(result_value(result, row, MEASURE_STORES));

@@ -5,6 +5,12 @@
 
 #include "viewer/tui/grid.h"
 
+/* Of a list, so many are laid out within the time that a key may take. */
+#define MOST_ROWS 10000
+
+/* Says how many of `count` rows that leaves out, if any. */
+void add_rest_note(struct grid *grid, size_t count);
+
 /* Starts a line whose bar shows the result's ranking. */
 void add_row_line(struct grid *grid, const struct result *result, const struct row *row);
 

@@ -11,6 +11,7 @@
 #include "viewer/tui/frame.h"
 #include "viewer/tui/keys.h"
 #include "viewer/tui/zoom.h"
+#include "viewer/tui/rows.h"
 
 #define MOST_THREADS 1024 /* in the matrix */
 
@@ -94,8 +95,9 @@ static void arrange_lines(struct app *app, struct view *view, const struct share
         grid_add_column(grid, "epochs", NULL, true, IMPORTANCE_MEDIUM);
     }
     grid_add_column(grid, "line", NULL, false, IMPORTANCE_LOW);
-    for (size_t index = 0; index < lines->list.count; index++)
+    for (size_t index = 0; index < MIN(lines->list.count, MOST_ROWS); index++)
         add_shared_line(app, grid, lines, &lines->list.items[index]);
+    add_rest_note(grid, lines->list.count);
 }
 
 /* NULL if the two share nothing. */

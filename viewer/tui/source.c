@@ -199,11 +199,12 @@ static void arrange(struct app *app, struct view *view)
         add_file(view, index);
     if (annotation->unplaced.count > 0)
         grid_add_note(grid, LINE_HEADING, xstrdup("Not annotated"));
-    for (size_t index = 0; index < annotation->unplaced.count; index++) {
+    for (size_t index = 0; index < MIN(annotation->unplaced.count, MOST_ROWS); index++) {
         const struct row *row = annotation->unplaced.items[index];
         const char *line = row->place.site->line;
         add_line(view, MOST_FILES, NOT_KNOWN, row, line ? line : "code with no source line");
     }
+    add_rest_note(grid, annotation->unplaced.count);
     if (!view->position.placed)
         place_cursor(view);
 }

@@ -1,11 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The table of `earview report`, with bars. */
-#include "viewer/query/readable.h"
 #include "viewer/tui/rows.h"
 #include "viewer/tui/zoom.h"
 
-/* Bounds the memory that a table takes on the screen. */
-#define MOST_LINES 50000
 #define USUAL_TIME_BINS 32
 #define CHIEF_MEASURES 2
 
@@ -61,7 +58,7 @@ static void arrange(struct app *app, struct view *view)
     if (order == weight)
         grid->marked_column = grid->bar_column;
 
-    for (size_t item = 0; item < MIN(result->rows.count, MOST_LINES); item++) {
+    for (size_t item = 0; item < MIN(result->rows.count, MOST_ROWS); item++) {
         const struct row *row = &result->rows.items[item];
         add_row_line(grid, result, row);
         for (size_t index = 0; index < count; index++)
@@ -69,10 +66,8 @@ static void arrange(struct app *app, struct view *view)
         add_weight_cells(grid);
         add_measure_cells(grid);
     }
-    if (result->rows.count > MOST_LINES)
-        grid_add_note(grid, LINE_GAP,
-                      xasprintf("%s more rows",
-                                READABLE_INTEGER(VALUE_COUNT, result->rows.count - MOST_LINES)));
+    add_rest_note(grid, result->rows.count);
+
     view->summary = xasprintf("by %s, sorted by %s", column_definitions[view->query.keys[0]].name,
                               measure_name(app->trace, order));
 }
