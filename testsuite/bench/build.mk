@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # make bench [BENCH='overhead compile latency totals reorder'] [KERNELS='csr-3 sort'] [ROUNDS=N]
 # Each part's script lists its other settings. Measurements are kept in $(BUILD)/bench/PART/.
-BENCH ?= overhead compile latency totals exact footprint reorder findings report queries commands gate screens pmu runs
+BENCH ?= overhead compile latency totals exact footprint reorder findings report queries commands gate screens pmu runs models
 
 QUERY_TIMER := $(BUILD)/check/queries
 CHECK_PROGRAMS += $(QUERY_TIMER)

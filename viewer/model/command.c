@@ -30,7 +30,7 @@ static const struct filter_definition options[MODEL_OPTION_COUNT] = {
 };
 
 static const struct subcommand subcommands[] = {
-    {"fit", "FILE --target COL --counters A,B,...",
+    {"fit", "FILE [--target COL --counters A,B,...]",
      "Fit and validate a model, from a database or a CSV file.", 1, 1, FIT_OPTIONS, run_fit},
     {"rank", "FILE [--target COL,...]", "Rank the counters, and say which to attack first.", 1, 1,
      FIT_OPTIONS | OPTION(BY) | OPTION(PRUNE) | OPTION(CORRELATIONS), run_rank},

@@ -23,10 +23,11 @@ struct entry {
     double time, watts[COMPONENT_COUNT];
 };
 
-/* Year first, since 01/02 is two dates. Without a zone it is local time. NAN if it is not one. */
+/* Not 01/02/2026, which is two dates. Without a zone it is local time. NAN if it is not one. */
 static double seconds_of_date(const char *text)
 {
-    static const char *const forms[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y/%m/%d %T"};
+    static const char *const forms[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y/%m/%d %T", "%d.%m.%Y %T",
+                                        "%d %b %Y %T"};
     struct tm date = {.tm_isdst = -1}, zone = {0};
     const char *rest = NULL;
     for (size_t index = 0; !rest && index < ARRAY_SIZE(forms); index++)
@@ -94,13 +95,18 @@ static char *read_channel(const struct dataset *data, const struct channel *chan
     char *error = dataset_numbers(data, channel->column, numbers);
     if (!error && channel->volts != NO_COLUMN)
         error = dataset_numbers(data, channel->volts, volts);
+    bool is_empty = true;
     for (size_t record = 0; record < count && !error; record++) {
+        is_empty &= isnan(numbers[record]);
         double watts =
             channel->unit * numbers[record] * (channel->volts == NO_COLUMN ? 1 : volts[record]);
         entries[record].watts[channel->component] += watts;
         if (watts < 0)
             error = dataset_blame(data, record, channel->column, "is a negative power");
     }
+    if (!error && is_empty)
+        error = xasprintf("%s: the column %s is empty; remove it", data->path,
+                          data->names.items[channel->column]);
     free(numbers);
     return error;
 }
@@ -174,11 +180,22 @@ static void add_stretches(stretch_list *stretches, const struct entry *entries, 
     }
 }
 
+static bool has_digits(const struct dataset *data, size_t record)
+{
+    for (size_t column = 0; column < data->names.count; column++)
+        if (strpbrk(dataset_cell(data, record, column), "0123456789"))
+            return true;
+    return false;
+}
+
 static char *take_log(stretch_list *stretches, const struct dataset *data, struct catalog *catalog)
 {
     size_t count = data->records.count;
     if (count < 2)
         return xasprintf("%s has fewer than two readings", data->path);
+    if (!has_digits(data, 0))
+        return xasprintf("%s: line %zu has no numbers; put units in the names, as in cpu_mw",
+                         data->path, data->records.items[0].line);
     struct entry *entries = XCNEWVEC(struct entry, count);
     double *numbers = XCNEWVEC(double, count);
     char *error = find_times(data, numbers);
@@ -212,11 +229,19 @@ static char *check_coverage(const stretch_list *stretches, const char *path, str
     for (size_t index = 0; index < stretches->count && !is_covered; index++)
         is_covered = profile_knows(&whole, stretches->items[index].figure);
     profile_free(&whole);
-    return is_covered
-               ? NULL
-               : xasprintf("%s does not cover the run, which began at Unix time %" PRIu64
-                           "; check its clock and time zone. Several nodes need a column host",
-                           path, catalog_number(&trace->catalog, "start_time"));
+    if (is_covered)
+        return NULL;
+    double first = NAN, last = NAN;
+    for (size_t index = 0; index < stretches->count; index++) {
+        first = fmin(first, stretches->items[index].start);
+        last = fmax(last, stretches->items[index].end);
+    }
+    const char *host = catalog_setting(&trace->catalog, "host");
+    return xasprintf("%s does not cover the run, which began at Unix time %" PRIu64 " on %s; it "
+                     "goes from %.0f to %.0f. Check its clock, its time zone and its column host, "
+                     "which must name each of several nodes",
+                     path, catalog_number(&trace->catalog, "start_time"), host ? host : "its nodes",
+                     first, last);
 }
 
 char *meter_read(stretch_list *stretches, const char *path, struct trace *trace)

@@ -127,8 +127,6 @@ static void settle_times(struct gathering *gathering)
         figures[FIGURE_SELF_TIME] = fmin(share->self_time, share->time);
         row->estimated = (row->estimated & ~LEADERS_FIGURES) | share->estimated;
     }
-    for (size_t index = 0; index < gathering->profile.rows.count; index++)
-        gathering->profile.estimated |= gathering->profile.rows.items[index].estimated;
     free(is_led);
 }
 
@@ -175,6 +173,12 @@ struct profile profile_find(struct trace *trace, const struct selection *selecti
     settle_times(&gathering);
     if (!query.by_thread && !query.by_rank && !(selection_columns(selection) & ~COLUMN(REGION)))
         energy_attribute(profile, trace, query.meter, row_of_region, &gathering);
+    for (size_t index = 0; index < profile->rows.count; index++) {
+        const struct profile_row *row = &profile->rows.items[index];
+        profile->estimated |= row->estimated;
+        for (size_t figure = 0; figure < profile->figure_count; figure++)
+            profile->known |= (uint64_t)!isnan(row->figures[figure]) << figure;
+    }
     if (profile->rows.count > 0)
         qsort_r(profile->rows.items, profile->rows.count, sizeof *profile->rows.items, compare_rows,
                 &trace->catalog);
@@ -192,10 +196,7 @@ void profile_free(struct profile *profile)
 
 bool profile_knows(const struct profile *profile, enum figure figure)
 {
-    for (size_t index = 0; index < profile->rows.count; index++)
-        if (!isnan(profile->rows.items[index].figures[figure]))
-            return true;
-    return false;
+    return profile->known >> figure & 1;
 }
 
 struct value profile_value(const struct profile_row *row, enum figure figure)

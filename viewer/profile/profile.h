@@ -54,7 +54,7 @@ struct profile {
     LIST(struct profile_row) rows;
     size_t figure_count;
     const char *names[MOST_FIGURES];
-    uint64_t estimated; /* in any row */
+    uint64_t known, estimated; /* a bit for each figure that is so in any row */
 };
 
 /* Whether the selection is only of what a profile can tell apart: regions, threads and ranks. */
