@@ -64,5 +64,9 @@ for ((round = 1; round <= rounds; round++)); do
 done
 each_configuration count_one
 
-show "$earview" model fit "$database" --region spmv --group rows
-show "$earview" model rank "$database" --region spmv --group rows --by contribution
+# Not page-faults: they are the first touches of y, and so would only stand in for the size. The
+# linear form is the one whose terms read as costs.
+model=("$database" --region spmv --group rows --form linear
+    --counters "accesses,l1_misses,l2_misses,llc_misses,tlb_misses,page_walks,context-switches")
+show "$earview" model fit "${model[@]}"
+show "$earview" model rank "${model[@]}" --by contribution
