@@ -24,7 +24,7 @@ static __attribute__((noinline)) void step(void)
     }
 #define BOTH(number) (left_##number(), right_##number())
 
-LEVEL(12, sum++)
+LEVEL(12, sum = 1)
 LEVEL(11, BOTH(12))
 LEVEL(10, BOTH(11))
 LEVEL(9, BOTH(10))

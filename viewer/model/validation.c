@@ -58,7 +58,8 @@ static void run_trial(void *context, size_t trial)
     const struct fitter *fitter = &validation->fitter;
     fold_set held_out = trial < fitter->runs->fold_count ? (fold_set)1 << trial : 0;
     double part = (double)trial / (double)(fitter->runs->fold_count + 1);
-    progress_tell("fitting", validation->chooses ? (fitter->form + part) / FORM_AUTO : part);
+    progress_tell("fitting",
+                  validation->chooses ? ((double)fitter->form + part) / (double)FORM_AUTO : part);
     struct model model;
     fitter_fit(fitter, ~held_out, &model);
     validation->trials[trial] =
