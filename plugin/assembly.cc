@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "plugin/assembly.h"
 
+#include <debug.h>
+
 namespace ear
 {
 
@@ -109,6 +111,20 @@ void add_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
 HookValues add_answering_hook(Code &code, ear_hook hook, Operand operand, HookValues values)
 {
     return build_hook(code, hook, operand, values, true);
+}
+
+/* A signal handler may unwind, to profile or to cancel the thread. Outside the function, the
+   unwinder stops anyway. */
+void Assembly::stop_unwinder(const char *return_register)
+{
+    if (!is_outside_function && dwarf2out_do_cfi_asm())
+        *this << ".cfi_remember_state" << std::string(".cfi_undefined ") + return_register;
+}
+
+void Assembly::resume_unwinder()
+{
+    if (!is_outside_function && dwarf2out_do_cfi_asm())
+        *this << ".cfi_restore_state";
 }
 
 } // namespace ear

@@ -49,11 +49,15 @@ class Assembly
 
   private:
     void finish();
+    /* Between these the stack pointer is not where GCC has told the unwinder. */
+    void stop_unwinder(const char *return_register);
+    void resume_unwinder();
     std::string add(vec<tree, va_gc> *&operands, const char *constraint, tree value);
 
     std::string opening, text, state_base;
     vec<tree, va_gc> *inputs = nullptr, *outputs = nullptr, *clobbers = nullptr;
     int count = 0;
+    bool is_outside_function = false;
 };
 
 /* Makes an output for each value that is not null. They must be the statement's first. */

@@ -48,6 +48,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
                          const std::vector<std::string> &results)
 {
     auto value = [&](size_t index) { return index < values.size() ? values[index] : "xzr"; };
+    stop_unwinder("30"); /* DWARF's number for the return address */
     *this << "stp " + value(0) + "," + value(1) + ",[sp,-32]!"
           << "stp x16,x30,[sp,16]"
           << "bl __eartrace_hook" << (hook == EAR_HOOK_ACCESS ? note(operand) + ":" : "") + "b .+12"
@@ -58,6 +59,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
         *this << "ldr " + results[index] + ",[sp," + std::to_string(8 * index) + "]";
     *this << "ldp x16,x30,[sp,16]"
           << "add sp,sp,32";
+    resume_unwinder();
     clobber("memory");
     clobber("cc");
 }

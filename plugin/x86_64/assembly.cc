@@ -53,6 +53,7 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
 {
     constexpr size_t word_size = 8, frame = 128 + 2 * word_size;
     constexpr unsigned long_no_op = 0x841f0f;
+    stop_unwinder("16"); /* DWARF's number for the return address */
     *this << "lea -" + std::to_string(frame - word_size * values.size()) + "(%%rsp),%%rsp";
     for (auto value = values.rbegin(); value != values.rend(); ++value)
         *this << "pushq " + *value;
@@ -64,17 +65,20 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
     for (const std::string &result : results)
         *this << "popq " + result;
     *this << "lea " + std::to_string(frame - word_size * results.size()) + "(%%rsp),%%rsp";
+    resume_unwinder();
     clobber("memory");
 }
 
 void Assembly::begin_rare_path()
 {
+    is_outside_function = true;
     *this << label("done") + ":"
           << ".subsection 1" << label("rare") + ":";
 }
 
 void Assembly::end_rare_path()
 {
+    is_outside_function = false;
     *this << "jmp " + label("done") << ".previous";
 }
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Threads in every shape. Each scenario's count of `pages` is in threads.exp. */
+#include <execinfo.h>
 #include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
@@ -264,6 +265,24 @@ void jumps_from_handler(void)
     else
         set_alarms(jump_from_handler, 1000);
     while (alarms < 20)
+        touch(1000);
+    set_alarms(SIG_IGN, 0);
+    work(60);
+    puts("done");
+}
+
+static void unwind_in_handler(int number)
+{
+    void *frames[16];
+    alarms += backtrace(frames, 16) > 0 && number; // NOLINT(bugprone-signal-handler,cert-*)
+}
+
+/* As other profilers do, and as cancellation does. The first call loads the unwinder. */
+void unwinds(void)
+{
+    unwind_in_handler(SIGALRM);
+    set_alarms(unwind_in_handler, 100);
+    while (alarms < 1500)
         touch(1000);
     set_alarms(SIG_IGN, 0);
     work(60);
