@@ -32,19 +32,19 @@ static bool write_count(struct ear_encoder *encoder, const struct ear_meter *met
 /* A counter that took turns with others is scaled to the time that it was wanted. */
 static double count_of(const struct ear_meter *meter, uint32_t index, uint64_t ticks)
 {
-    struct ear_reading sum = meter->counters[index].sum;
+    const struct ear_summed_reading *sum = &meter->counters[index].sum;
     if (meter->lost_counters >> index & 1)
         return NOT_KNOWN;
     if (!meter->ticks || !meter->read_weights)
         return ticks ? NOT_KNOWN : 0;
     /* From the entries that were read to those timed, and on to all and to one that is open. */
-    double count = (double)sum.count * (double)meter->weights / (double)meter->read_weights *
+    double count = (double)sum->count * (double)meter->weights / (double)meter->read_weights *
                    (double)ticks / (double)meter->ticks;
     if (ear_counters[index].source == EAR_FROM_CPU_CLOCK && count > (double)ear_nanoseconds(ticks))
         return (double)ear_nanoseconds(ticks);
     if (ear_counters[index].source != EAR_FROM_PERF)
         return count;
-    return sum.running_ns ? count * (double)sum.enabled_ns / (double)sum.running_ns : NOT_KNOWN;
+    return sum->running_ns ? count * (double)sum->enabled_ns / (double)sum->running_ns : NOT_KNOWN;
 }
 
 static bool write_meter(struct ear_encoder *encoder, const struct ear_meter *meter, uint64_t now)
@@ -57,10 +57,10 @@ static bool write_meter(struct ear_encoder *encoder, const struct ear_meter *met
                      meter->timed_entries < meter->entries))
         return false;
     for (uint32_t index = 0; index < ear_counter_count; index++) {
-        struct ear_reading sum = meter->counters[index].sum;
+        const struct ear_summed_reading *sum = &meter->counters[index].sum;
         if (!write_count(encoder, meter, now, ear_counters[index].name,
                          count_of(meter, index, ticks),
-                         is_scaled || sum.running_ns != sum.enabled_ns))
+                         is_scaled || sum->running_ns != sum->enabled_ns))
             return false;
     }
     return true;

@@ -39,17 +39,12 @@ struct ear_meter *ear_find_meter(struct ear_thread *thread, const struct ear_reg
     return *ear_recent_meter(&thread->meters, region, is_joined) = meter;
 }
 
-static uint64_t at_most(uint64_t value, uint64_t limit)
-{
-    return value < limit ? value : limit;
-}
-
 /* The `count`th of the series was chosen. Returns how many it stands for, and draws the next. */
 static uint64_t draw(struct ear_lottery *lottery, struct ear_thread *thread, uint64_t count,
                      uint64_t passed_over)
 {
     uint64_t *random = &thread->meters.random, weight = lottery->block_size;
-    uint64_t size = 1 + at_most(passed_over, count / ENTRIES_PER_BLOCK);
+    uint64_t size = 1 + ear_at_most(passed_over, count / ENTRIES_PER_BLOCK);
     uint64_t start = lottery->block_end > count ? lottery->block_end : count;
     *random = *random * 6364136223846793005u + 2 * (uint64_t)thread->os_thread + 1;
     *lottery = (struct ear_lottery){start + (*random >> 32) % size, start + size, size};
@@ -69,9 +64,9 @@ static void weigh_entry(struct ear_thread *thread, struct ear_meter *meter)
     meter->weight = draw(&meter->timing, thread, meter->entries,
                          timing * (thread->id > 0 ? sharers : 1) / mean);
     meter->read_weight = 0;
-    if (meter->timed_entries++ != meter->reading.next)
+    if (ear_add_to_own(&meter->timed_entries, 1) != meter->reading.next)
         return;
-    meter->read_entries++;
+    ear_add_to_own(&meter->read_entries, 1);
     meter->read_weight = meter->weight * draw(&meter->reading, thread, meter->timed_entries,
                                               reading / (mean * meter->weight));
 }
@@ -83,7 +78,8 @@ static uint64_t read_counters(struct ear_thread_meters *meters, struct ear_readi
 {
     ear_read_counters(&meters->files, readings);
     uint64_t after = ear_ticks(), usual = meters->reading_ticks;
-    meters->reading_ticks = usual ? at_most(after - before, usual + usual / 4 + 1) : after - before;
+    meters->reading_ticks =
+        usual ? ear_at_most(after - before, usual + usual / 4 + 1) : after - before;
     return after;
 }
 
@@ -108,16 +104,17 @@ static uint64_t add_counts(struct ear_thread *thread, struct ear_meter *meter, u
     uint64_t rate = ear_run.ticks_per_ms,
              ns = ticks / rate * 1000000 + ticks % rate * 1000000 / rate;
     for (uint32_t index = 0; index < ear_counter_count; index++) {
-        struct ear_reading *start = &meter->counters[index].start,
-                           *sum = &meter->counters[index].sum, now = readings[index];
+        struct ear_reading *start = &meter->counters[index].start, now = readings[index];
+        struct ear_summed_reading *sum = &meter->counters[index].sum;
         enum ear_counter_source source = ear_counters[index].source;
         if (now.count < start->count || (source == EAR_FROM_PERF && !now.enabled_ns))
             meter->lost_counters |= (uint64_t)1 << index;
         /* The readings themselves are on the thread's clock, but not in its time. */
-        sum->count += weight * at_most(now.count - start->count,
-                                       source == EAR_FROM_CPU_CLOCK ? ns : UINT64_MAX);
-        sum->enabled_ns += weight * (now.enabled_ns - start->enabled_ns);
-        sum->running_ns += weight * (now.running_ns - start->running_ns);
+        ear_add_to_own(&sum->count,
+                       weight * ear_at_most(now.count - start->count,
+                                            source == EAR_FROM_CPU_CLOCK ? ns : UINT64_MAX));
+        ear_add_to_own(&sum->enabled_ns, weight * (now.enabled_ns - start->enabled_ns));
+        ear_add_to_own(&sum->running_ns, weight * (now.running_ns - start->running_ns));
         *start = now;
     }
     return resumed;
@@ -130,10 +127,10 @@ static uint64_t add_stretch(struct ear_thread *thread, struct ear_meter *meter)
     uint64_t ticks = began && end > began ? end - began : 0;
     uint64_t resumed = meter->read_weight ? add_counts(thread, meter, ticks, end) : end;
     atomic_store_explicit(&meter->start_ticks, 0, memory_order_release);
-    meter->ticks += meter->weight * ticks;
+    ear_add_to_own(&meter->ticks, meter->weight * ticks);
     if (!meter->is_weighed) {
-        meter->weights += meter->weight;
-        meter->read_weights += meter->read_weight;
+        ear_add_to_own(&meter->weights, meter->weight);
+        ear_add_to_own(&meter->read_weights, meter->read_weight);
     }
     meter->is_weighed = true;
     return resumed;
@@ -148,7 +145,7 @@ void ear_count_reentry(struct ear_thread *thread, const struct ear_region *regio
 {
     struct ear_meter *meter = *ear_recent_meter(&thread->meters, region, false);
     if ((meter && meter->region == region) || (meter = ear_find_meter(thread, region, false)))
-        meter->reentries++;
+        ear_add_to_own(&meter->reentries, 1);
 }
 
 /* A thread that turns out to belong to a team, or to no region, did not live in the first one. */
@@ -193,8 +190,8 @@ void ear_meter_body_end(struct ear_thread *thread)
     if (ear_state()->body_ends != 0 || !meters->base || !meters->base->is_joined)
         return;
     uint64_t now = add_stretch(thread, meters->base), seen = meters->body_ends;
-    uint64_t step = 1 + at_most(seen / ENTRIES_PER_BLOCK,
-                                seen * ear_run.ticks_per_ms / (now - meters->base_ticks + 1));
+    uint64_t step = 1 + ear_at_most(seen / ENTRIES_PER_BLOCK,
+                                    seen * ear_run.ticks_per_ms / (now - meters->base_ticks + 1));
     atomic_store_explicit(&meters->base->start_ticks, now, memory_order_relaxed);
     meters->body_ends += step;
     ear_state()->body_ends = (int64_t)step;

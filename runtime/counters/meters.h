@@ -15,6 +15,18 @@ struct ear_lottery {
     uint64_t next, block_end, block_size;
 };
 
+struct ear_summed_reading {
+    _Atomic uint64_t count, enabled_ns, running_ns;
+};
+
+/* For a sum that only the calling thread writes, and so needs no lock. Returns what it was. */
+static inline uint64_t ear_add_to_own(_Atomic uint64_t *sum, uint64_t amount)
+{
+    uint64_t before = atomic_load_explicit(sum, memory_order_relaxed);
+    atomic_store_explicit(sum, before + amount, memory_order_relaxed);
+    return before;
+}
+
 /* Its thread writes it, and the recorder reads it at any time. */
 struct ear_meter {
     struct ear_entry entry;
@@ -23,20 +35,21 @@ struct ear_meter {
     uint32_t thread_id;
     bool is_joined; /* it is for teams that other threads started in the region */
 
-    uint64_t entries, reentries;
+    _Atomic uint64_t entries, reentries;
     struct ear_lottery timing, reading; /* among the entries, and among those timed */
-    uint64_t timed_entries, read_entries;
+    _Atomic uint64_t timed_entries, read_entries;
 
     /* Of the entry being measured. */
     _Atomic uint64_t start_ticks; /* 0: there is none */
     uint64_t weight, read_weight; /* the entries that its time and its counts stand for */
     bool is_weighed;
 
-    uint64_t weights, read_weights, ticks; /* sums over the measured entries, weighted */
-    uint64_t reported_ticks;               /* the recorder's */
-    uint64_t lost_counters;                /* a bit for each that once could not be read */
+    _Atomic uint64_t weights, read_weights, ticks; /* sums over the measured entries, weighted */
+    uint64_t reported_ticks;                       /* the recorder's */
+    _Atomic uint64_t lost_counters;                /* a bit for each that once could not be read */
     struct {
-        struct ear_reading start, sum;
+        struct ear_reading start;
+        struct ear_summed_reading sum;
     } counters[];
 };
 
@@ -73,7 +86,7 @@ static inline struct ear_meter *ear_count_entry(struct ear_thread *thread,
     struct ear_meter *meter = *ear_recent_meter(meters, region, is_joined);
     if (!meter || meter->region != region)
         meter = ear_find_meter(thread, region, is_joined);
-    if (!meter || __builtin_expect(meter->entries++ != meter->timing.next, 1))
+    if (!meter || __builtin_expect(ear_add_to_own(&meter->entries, 1) != meter->timing.next, 1))
         return NULL;
     ear_start_measuring(thread, meter);
     return meter;
