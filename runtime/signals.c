@@ -55,12 +55,23 @@ void ear_hold_signals(void)
     holding.depth++;
 }
 
-void ear_allow_signals(void)
+void ear_leave_engine(void)
 {
-    if (--holding.depth > 0 || !holding.is_masked)
+    holding.depth--;
+}
+
+void ear_unmask_signals(void)
+{
+    if (holding.depth > 0 || !holding.is_masked)
         return;
     holding.is_masked = false;
     change_mask(SIG_SETMASK, holding.mask_before, NULL);
+}
+
+void ear_allow_signals(void)
+{
+    ear_leave_engine();
+    ear_unmask_signals();
 }
 
 void ear_call_engine(void (*function)(void *), void *argument)

@@ -11,10 +11,14 @@
 void ear_hold_signals(void);
 void ear_allow_signals(void);
 
-/* ear_call_library, between the two. */
+/* The second in two steps, for a caller that may be cancelled between them. */
+void ear_leave_engine(void);
+void ear_unmask_signals(void);
+
+/* ear_call_library, with signals held. */
 void ear_call_engine(void (*function)(void *), void *argument);
 
-/* For a thread that is known to have left the runtime. Stops the run if it left between the two,
+/* For a thread that is known to have left the runtime. Stops the run if it left with signals held,
    by a handler that was not foreseen. */
 void ear_check_engine_was_left_whole(void);
 

@@ -48,9 +48,10 @@ struct pmu_host_state pmu_save_host_state(void)
 
 void pmu_restore_host_state(struct pmu_host_state state)
 {
+    ear_leave_engine();
     pthread_setcancelstate(state.cancellation, NULL);
     errno = state.error;
-    ear_allow_signals();
+    ear_unmask_signals();
 }
 
 void pmu_threads_start(void)
