@@ -115,7 +115,7 @@ class Mark
     static tree new_token()
     {
         static hashval_t token = htab_hash_string(lbasename(main_input_filename));
-        token = iterative_hash_host_wide_int(1, token);
+        token = iterative_hash_hashval_t(htab_hash_string(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))), token);
         return word(token >> 1 | 1);
     }
 
