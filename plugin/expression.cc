@@ -119,6 +119,17 @@ std::string Expressions::call_text(gcall *call, int depth) const
     return POINTER_TYPE_P(gimple_call_return_type(call)) ? "&" + element : element;
 }
 
+/* Fortran finds a minimum in steps, each of which replaces the one before. */
+std::string Expressions::earlier_text(tree operand, gimple *statement, int depth) const
+{
+    if (operand != gimple_assign_lhs(statement))
+        return text(operand, depth);
+    gimple *earlier = replaced.count(statement) ? replaced.at(statement) : nullptr;
+    if (is_conversion(earlier))
+        return text(gimple_assign_rhs1(earlier), depth);
+    return earlier && depth < max_depth ? definition_text(earlier, depth + 1) : unknown;
+}
+
 std::string Expressions::definition_text(gimple *statement, int depth) const
 {
     if (gcall *call = dyn_cast<gcall *>(statement))
@@ -134,18 +145,9 @@ std::string Expressions::definition_text(gimple *statement, int depth) const
         return unknown;
 
     tree right = gimple_assign_rhs2(statement);
-    /* Fortran finds these in steps, each of which replaces the one before. */
-    if (code == MIN_EXPR || code == MAX_EXPR) {
-        auto part = [&](tree value) -> std::string {
-            if (value != gimple_assign_lhs(statement))
-                return text(value, depth);
-            gimple *earlier = replaced.count(statement) ? replaced.at(statement) : nullptr;
-            if (is_conversion(earlier))
-                return text(gimple_assign_rhs1(earlier), depth);
-            return earlier && depth < max_depth ? definition_text(earlier, depth + 1) : unknown;
-        };
-        return (code == MIN_EXPR ? "min(" : "max(") + part(left) + ", " + part(right) + ")";
-    }
+    if (code == MIN_EXPR || code == MAX_EXPR)
+        return (code == MIN_EXPR ? "min(" : "max(") + earlier_text(left, statement, depth) + ", " +
+               earlier_text(right, statement, depth) + ")";
     if (code == POINTER_PLUS_EXPR)
         return "&" + operand_text(left, depth) + "[" +
                index_text(right, int_size_in_bytes(TREE_TYPE(TREE_TYPE(left))), depth) + "]";

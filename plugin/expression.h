@@ -40,6 +40,7 @@ class Expressions
     std::string text(tree value, int depth) const;
     std::string operand_text(tree value, int depth) const;
     std::string definition_text(gimple *statement, int depth) const;
+    std::string earlier_text(tree operand, gimple *statement, int depth) const;
     std::string call_text(gcall *call, int depth) const;
     std::string index_text(tree offset, int64_t element_size, int depth) const;
     std::string pointee_text(tree pointer, int64_t offset, int64_t size, int depth) const;

@@ -115,7 +115,9 @@ class Mark
     static tree new_token()
     {
         static hashval_t token = htab_hash_string(lbasename(main_input_filename));
-        token = iterative_hash_hashval_t(htab_hash_string(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))), token);
+        token = iterative_hash_hashval_t(
+            htab_hash_string(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))),
+            token);
         return word(token >> 1 | 1);
     }
 
@@ -152,7 +154,7 @@ class Mark
         code.insert_before(statement);
     }
 
-    const tree variable;
+    tree variable;
 
   private:
     static size_t next_slot()
@@ -208,7 +210,7 @@ void mark_allocations(function *fn, bool never_skips)
         if (!name || stmt_ends_bb_p(call))
             continue;
         auto [entry, is_new] = arrays.try_emplace({name, gimple_location(call)});
-        const auto &[mark, seed] = entry->second;
+        auto &[mark, seed] = entry->second;
         Code code(gimple_location(call));
         tree start = code.convert(word_type(), gimple_call_lhs(call)),
              size = code.convert(word_type(), gimple_call_arg(call, 0));

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 _Thread_local volatile int before[50] = {1}, own[100000];
 
-__attribute__((noipa)) int sum(void)
+__attribute__((noinline)) int sum(void)
 {
     int total = 0;
 #pragma omp parallel num_threads(2) reduction(+ : total)

@@ -2,21 +2,21 @@
 /* Each variable on the stack is stored to by `fill` a known number of times. */
 #include <stdio.h>
 
-#define APART __attribute__((noipa))
+#include "testsuite/bench/bench.h"
 
-APART static void fill(long *cells, int count)
+OPAQUE void fill(long *cells, int count)
 {
     for (int index = 0; index < count; index++)
         cells[index] = index;
 }
 
-APART static void leaves_its_loops_to_others(void)
+OPAQUE void leaves_its_loops_to_others(void)
 {
     long buffer[100];
     fill(buffer, 100);
 }
 
-APART static void has_scalars(long given, int rounds)
+OPAQUE void has_scalars(long given, int rounds)
 {
     for (int round = 0; round < rounds; round++) {
         long first;
@@ -29,7 +29,7 @@ APART static void has_scalars(long given, int rounds)
     }
 }
 
-APART static void grows(int count)
+OPAQUE void grows(int count)
 {
     long fixed_length[count];
     fill(fixed_length, count);
@@ -40,19 +40,19 @@ APART static void grows(int count)
 }
 
 /* Far too many calls for each to be announced, between calls that use the same room. */
-APART static void brief(void)
+OPAQUE void brief(void)
 {
     long left[40];
     fill(left, 2);
 }
 
-APART static void as_brief(void)
+OPAQUE void as_brief(void)
 {
     long right[40];
     fill(right, 1);
 }
 
-APART static void has_scopes(void)
+OPAQUE void has_scopes(void)
 {
     {
         long large[200];
@@ -64,7 +64,7 @@ APART static void has_scopes(void)
     }
 }
 
-APART static long in_team(int count)
+OPAQUE long in_team(int count)
 {
     long own[count];
     double total = 0;
