@@ -172,8 +172,7 @@ static void examine(struct findings *findings, const struct survey *survey,
             suspects_add(&suspects, survey, flows.items[index].leader,
                          MIN(cost, phase->work) / 2 * flows.items[index].traffic / total.traffic);
         total.leader = suspects.leader;
-        struct finding *finding =
-            suspects_report(&suspects, findings, survey, "bandwidth", false);
+        struct finding *finding = suspects_report(&suspects, findings, survey, "bandwidth", false);
         char *objects = list_objects(flows.items, flows.count);
         if (finding)
             describe(finding, survey, phase, total, objects);

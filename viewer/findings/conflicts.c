@@ -77,8 +77,7 @@ static void find_aliased_arrays(struct findings *findings, struct survey *survey
     const struct stream *leader = suspects.leader;
     if (!leader)
         return;
-    struct finding *finding =
-        suspects_report(&suspects, findings, survey, "set-conflict", false);
+    struct finding *finding = suspects_report(&suspects, findings, survey, "set-conflict", false);
     if (!finding)
         return;
     const struct ear_shape *cache = &survey->machine.geometry.stores[EAR_L1];

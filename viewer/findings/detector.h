@@ -16,7 +16,10 @@ static inline bool is_material(const struct survey *survey, const struct phase *
 }
 
 /* They run in this order: each leaves alone what an earlier one has explained. */
-#define DETECTORS(X) X(detect_sharing) X(detect_scattered) X(detect_strided) X(detect_set_conflicts) X(detect_tlb_misses) X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
+#define DETECTORS(X)                                                                               \
+    X(detect_sharing)                                                                              \
+    X(detect_scattered) X(detect_strided) X(detect_set_conflicts) X(detect_tlb_misses)             \
+        X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
 
 #define DECLARE_DETECTOR(name) void name(struct findings *findings, struct survey *survey);
 DETECTORS(DECLARE_DETECTOR)
@@ -43,8 +46,7 @@ void suspects_add(struct suspects *suspects, const struct survey *survey, struct
 /* Empties the suspects. Returns their finding for the caller to word, which lasts until the next;
    or NULL if they are not wanted, or cost too little. */
 struct finding *suspects_report(struct suspects *suspects, struct findings *findings,
-                                const struct survey *survey, const char *kind,
-                                bool is_remark);
+                                const struct survey *survey, const char *kind, bool is_remark);
 
 /* A fault that each stream has or has not. The streams of an object in one loop make one finding.
  */

@@ -7,7 +7,10 @@
 #include "viewer/query/selection.h"
 
 /* The numbers that a finding can give beside its sentences. They are columns of CSV and JSON. */
-#define FINDING_FIGURES(X) X(accesses) X(address) X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes) X(pages) X(walk_share) X(remote_share) X(busiest_thread) X(imbalance)
+#define FINDING_FIGURES(X)                                                                         \
+    X(accesses)                                                                                    \
+    X(address) X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes)        \
+        X(pages) X(walk_share) X(remote_share) X(busiest_thread) X(imbalance)
 
 struct finding_figures {
 #define FIGURE_MEMBER(name) struct value name;
@@ -35,7 +38,7 @@ struct finding {
     char *advice;         /* a sentence that goes on from "Try: " */
     /* Wall time in nanoseconds, and its percentage of the covered time. Both are estimates. */
     struct value time_lost, share;
-    bool is_remark;    /* it costs nothing on the machine of the run, and has no time lost */
+    bool is_remark; /* it costs nothing on the machine of the run, and has no time lost */
     struct finding_figures figures; /* unknown where they do not apply */
 };
 

@@ -99,8 +99,7 @@ static void judge(struct findings *findings, const struct survey *survey,
     suspects_add(&suspects, survey, division->leader,
                  phase->work * division->accesses / phase->accesses * (1 - 1 / ratio));
     suspects.is_wanted = division->is_wanted;
-    struct finding *finding =
-        suspects_report(&suspects, findings, survey, "imbalance", false);
+    struct finding *finding = suspects_report(&suspects, findings, survey, "imbalance", false);
     if (finding)
         describe(finding, division, busiest, ratio);
 }

@@ -52,8 +52,7 @@ static void question_unknown_order(struct findings *findings, struct survey *sur
 
 void detect_scattered(struct findings *findings, struct survey *survey)
 {
-    find_stream_fault(
-        findings, survey,
-        &(struct stream_fault){"scattered", scattered_cost, describe_scattered});
+    find_stream_fault(findings, survey,
+                      &(struct stream_fault){"scattered", scattered_cost, describe_scattered});
     question_unknown_order(findings, survey);
 }

@@ -244,8 +244,7 @@ static void describe(struct finding *finding, const struct survey *survey,
 }
 
 static void report_object(struct findings *findings, const struct survey *survey,
-                          struct streams object, const struct contest *contests,
-                          const char *kind)
+                          struct streams object, const struct contest *contests, const char *kind)
 {
     double total = 0, accesses = 0;
     FOR_EACH_IN (stream, object)

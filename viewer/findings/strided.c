@@ -96,7 +96,8 @@ static void describe_strided(struct finding *finding, const struct survey *surve
                                    padding, NULL);
         free(padding);
     }
-    finding->figures.stride = integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN);
+    finding->figures.stride =
+        integer_value(VALUE_SIZE, pattern->stride ? pattern->stride : NOT_KNOWN);
     finding->figures.footprint = real_value(VALUE_TRAFFIC, pattern->footprint);
     free(use);
     free(latency);

@@ -118,7 +118,6 @@ static void question_page_sizes(struct findings *findings, struct survey *survey
 
 void detect_tlb_misses(struct findings *findings, struct survey *survey)
 {
-    find_stream_fault(findings, survey,
-                      &(struct stream_fault){"tlb", tlb_cost, describe_tlb});
+    find_stream_fault(findings, survey, &(struct stream_fault){"tlb", tlb_cost, describe_tlb});
     question_page_sizes(findings, survey);
 }

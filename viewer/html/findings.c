@@ -82,8 +82,8 @@ json_t *findings_json(struct page *page)
     for (size_t index = 0; index < findings->list.count; index++) {
         const struct finding *finding = &findings->list.items[index];
         json_t *json = json_pack(
-            "{ssssss?ss?sssssbsososbso}", "kind", finding->kind, "title",
-            finding->title, "location", finding->location, "threads", finding->threads, "evidence",
+            "{ssssss?ss?sssssbsososbso}", "kind", finding->kind, "title", finding->title,
+            "location", finding->location, "threads", finding->threads, "evidence",
             finding->evidence, "advice", finding->advice, "remark", finding->is_remark, "lost",
             readable_json(finding->time_lost), "share", readable_json(finding->share), "byThread",
             finding->view != SHOW_SOURCE, "panel",

@@ -69,7 +69,7 @@ struct column_definition {
     const char *name;
     enum ear_column_id source; /* of a key: the column of the samples that decides it */
     bool is_text;
-    const char *evidence;      /* of a measure that comes from samples; see result_evidence() */
+    const char *evidence; /* of a measure that comes from samples; see result_evidence() */
 };
 extern const struct column_definition column_definitions[COLUMN_COUNT];
 

@@ -47,12 +47,12 @@ struct scan_task {
     bool partial; /* set if it needed such samples */
 };
 
-/* Several scans that share what they decode. The first scanner decides the threads, the thinning and
-   the direction, and any can end them all. */
+/* Several scans that share what they decode. The first scanner decides the threads, the thinning
+   and the direction, and any can end them all. */
 void scan_together(struct trace *trace, struct scan_task *tasks, size_t count);
 
-/* As scan(), for one of the trace's `tables`, with all its columns loaded. Conditions on columns that
-   the table lacks are ignored: ask table_answers() first. */
+/* As scan(), for one of the trace's `tables`, with all its columns loaded. Conditions on columns
+   that the table lacks are ignored: ask table_answers() first. */
 void scan_table(struct trace *trace, enum ear_table table, const struct selection *selection,
                 void (*take)(void *context, const struct batch *batch), void *context);
 

@@ -139,4 +139,3 @@ void sheet_print(const struct sheet *sheet, FILE *out)
         print_cells(sheet, cells, out);
     }
 }
-

@@ -31,7 +31,7 @@ bool place_cursor_near(struct view *view, uint64_t address);
 key_action scale_bins, ask_for_bins, go_to_address;
 
 #define ADDRESS_BINDINGS                                                                           \
-    {{'+', '-', '='}, scale_bins, "+ -", "bins", .help = "double or halve the bin size"},                  \
+    {{'+', '-', '='}, scale_bins, "+ -", "bins", .help = "double or halve the bin size"},          \
         {{'b', 'B'}, ask_for_bins, .help = "type the number of bins, or their size"},              \
     {                                                                                              \
         {'g'}, go_to_address, .help = "go to an address, or to an element's number"                \
