@@ -11,7 +11,7 @@ check-thread: SANITIZERS := thread --param=tsan-instrument-func-entry-exit=0
 # AddressSanitizer calls realloc, and so these files, before it has cleared a new thread's stack.
 $(call objects,$(addprefix runtime/objects/,allocators.c block_map.c objects.c)): \
     PART_FLAGS += $(ALLOCATOR_FLAGS)
-WRAPPED := ear_run_hook ear_map exact_release pmu_drain_all
+WRAPPED := ear_run_hook ear_map ear_rebind exact_release pmu_drain_all
 SANITIZED = BUILD=$(BUILD)/$* CFLAGS='-O1 -g -fsanitize=$(SANITIZERS)' WARNINGS=-w \
     ALLOCATOR_FLAGS=-fno-sanitize=address
 check-address check-thread: check-%: all $(CHECK_PROGRAMS)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The linker puts these into a runtime that is built with a sanitizer. */
+#include <link.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #include "runtime/machine.h"
@@ -43,4 +45,14 @@ void *wrapped_map(size_t size)
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0) == pages)
         madvise(pages, size, MADV_NOHUGEPAGE);
     return pages;
+}
+
+void real_rebind(const struct dl_phdr_info *module) __asm__("__real_ear_rebind");
+void wrapped_rebind(const struct dl_phdr_info *module) __asm__("__wrap_ear_rebind");
+
+/* ThreadSanitizer maps memory while it looks into a race, and must not come back into itself. */
+void wrapped_rebind(const struct dl_phdr_info *module)
+{
+    if (!strstr(module->dlpi_name, "libtsan"))
+        real_rebind(module);
 }
