@@ -31,7 +31,6 @@
 #define BATCH_ROWS_PER_THREAD 4096
 #define FEWEST_BATCH_ROWS 2048
 #define LONGEST_FLUSH_WAIT_MS 2000
-#define CHILD_DELAY_MS 2
 #define OWN_THREADS 2
 #define FEWEST_WORTH_HALVING 64 /* samples */
 
@@ -244,11 +243,6 @@ static bool write_end(void)
 
 static bool record(void)
 {
-    /* Most children go straight on to exec, which has to wait for this thread's system calls. */
-    if (ear_run.is_child) {
-        ear_wait_for_samples(CHILD_DELAY_MS);
-        ear_wake_recorder();
-    }
     ear_make_room_by(drain_all);
     ear_timeline_start();
     batch = ear_sample_batch_init(batch_memory, columns);
