@@ -7,10 +7,6 @@
 /* When hooks come faster than this, the function that is found at it takes a rest. */
 #define MOST_HOOKS_PER_MS 32
 #define FRAMES_IN_A_REST 4096
-/* The same where runs must repeat, and each hook empties the log. */
-#define LOGGED_HOOKS_BETWEEN_CHECKS 16384
-#define FEWEST_ACCESSES_PER_HOOK 256
-#define LOGGED_FRAMES_IN_A_REST (32 * LOGGED_HOOKS_BETWEEN_CHECKS)
 
 static bool is_there(const struct ear_local *local)
 {
@@ -80,28 +76,6 @@ static int64_t rest_by_time(struct ear_locals *locals)
     return locals->ticks - earlier < ear_run.ticks_per_ms ? FRAMES_IN_A_REST : 0;
 }
 
-/* A log that spans several frames cannot tell them apart, so those that rest go unnamed. */
-static int64_t rest_by_accesses(struct ear_thread_objects *objects,
-                                const struct ear_frame_mark *mark)
-{
-    struct ear_locals *locals = &objects->locals;
-    if (++locals->hooks < LOGGED_HOOKS_BETWEEN_CHECKS)
-        return 0;
-    bool is_hurried = locals->accesses < (uint64_t)locals->hooks * FEWEST_ACCESSES_PER_HOOK;
-    locals->accesses = locals->hooks = 0;
-    if (is_hurried)
-        forget_ended_frames(objects, mark);
-    return is_hurried ? LOGGED_FRAMES_IN_A_REST : 0;
-}
-
-void ear_leave_frame(struct ear_thread *thread)
-{
-    const struct ear_logged *filled = ear_state()->log_next;
-    ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
-    if (filled > ear_state()->log_next)
-        thread->objects.locals.accesses += (uint64_t)(filled - ear_state()->log_next);
-}
-
 int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *list,
                         const struct ear_frame_mark *mark, uint64_t token)
 {
@@ -109,12 +83,11 @@ int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *li
     /* An engine that collects its samples later would find other frames here. */
     if (ear_run.engine->collect)
         return EAR_NEVER;
-    ear_leave_frame(thread);
+    ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
     if (!is_known(&objects->locals, mark, token))
         learn_frame(objects, list, mark, token);
-    if (!ear_run.engine->models_machine)
-        return rest_by_time(&objects->locals);
-    return ear_state()->log_end ? rest_by_accesses(objects, mark) : 0;
+    /* A log that spanned several frames could not tell them apart. */
+    return ear_run.engine->models_machine ? 0 : rest_by_time(&objects->locals);
 }
 
 /* Only a mark beside the address is read. */

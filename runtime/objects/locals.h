@@ -20,14 +20,13 @@ struct ear_local {
 struct ear_locals {
     _Atomic uint32_t count;
     struct ear_local items[EAR_MAX_LOCALS];
-    uint32_t hooks; /* since `ticks`, and with these accesses between them */
-    uint64_t ticks, accesses;
+    uint32_t hooks; /* since `ticks` */
+    uint64_t ticks;
 };
 
-/* These answer the FRAME and FRAME_END hooks. */
+/* Answers the FRAME hook. */
 int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *list,
                         const struct ear_frame_mark *mark, uint64_t token);
-void ear_leave_frame(struct ear_thread *thread);
 
 struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t address);
 

@@ -224,15 +224,28 @@ static void carved(void)
     read_all(blocks[0] - LENGTH, blocks[1] - blocks[0] + 2L * LENGTH);
 }
 
+OPAQUE void use_briefly(void)
+{
+    long brief[40];
+    write_often(brief, 3);
+}
+
+static void frames(void)
+{
+    for (int call = 0; call < 40000; call++)
+        use_briefly();
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {
-        {"messages", messages},   {"second-life", second_life}, {"endless", endless},
-        {"coroutine", coroutine}, {"retries", retries},         {"pieces", pieces},
-        {"rows", rows},           {"carved", carved},           {"rare-messages", rare_messages}};
+    } cases[] = {{"messages", messages}, {"second-life", second_life},
+                 {"endless", endless},   {"coroutine", coroutine},
+                 {"retries", retries},   {"pieces", pieces},
+                 {"rows", rows},         {"frames", frames},
+                 {"carved", carved},     {"rare-messages", rare_messages}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
