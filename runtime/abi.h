@@ -12,7 +12,7 @@
 
 #include "runtime/trace/format.h"
 
-#define EAR_ABI_VERSION 1
+#define EAR_ABI_VERSION 2
 #define EAR_RUNTIME_FILE "libeartrace-runtime.so"
 #define EAR_ATTACH_SYMBOL "eartrace_attach"
 
