@@ -6,7 +6,12 @@
 
 #define BURST_ACCESSES 10
 #define LONGEST_DENSE_BURST 128
-#define WINDOW_SITES 8
+#define WINDOW_SITES 4
+#define FEWEST_PROBED_WINDOWS 3
+/* One window in so many is probed, at most: beyond the first, passing accesses over adds to the
+   cost of a sample, but young slots are not held to a rate. */
+#define MOST_THINNING 4
+#define MOST_YOUNG_THINNING 8
 #define LONG_BURST 48 /* accesses */
 #define THREAD_SAMPLES_PER_MS 22
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
@@ -20,7 +25,7 @@
 #define HASTY_SAMPLES_PER_MS 8
 #define HASTY_GROWTH 4
 #define YOUNG_ALLOWANCE 6000 /* samples */
-#define YOUNG_ALLOWANCE_PER_MS 4
+#define YOUNG_ALLOWANCE_PER_MS 2
 
 #define SPACING_SCALE 1024
 #define FIRST_SPACING (64 * SPACING_SCALE)
@@ -71,9 +76,10 @@ static void steer(struct probe_schedule *schedule, uint64_t samples, uint64_t no
         clamp(PROCESS_SAMPLES_PER_MS / (ear_live_threads() | 1), 1, THREAD_SAMPLES_PER_MS);
     uint64_t horizon = STEERING_MS * ear_run.ticks_per_ms;
     uint64_t earned = samples * ear_run.ticks_per_ms / per_ms;
-    uint64_t elapsed = clamp(now - schedule->steered_ticks, 0, horizon + earned);
-    uint64_t factor = clamp(horizon + earned - elapsed, horizon / 4, horizon * 2);
-    schedule->spacing = clamp(schedule->spacing * factor / horizon, MIN_SPACING, MAX_SPACING);
+    uint64_t elapsed = clamp(now - schedule->steered_ticks, 0, 3 * horizon);
+    uint64_t spacing =
+        schedule->spacing * (horizon + clamp(earned, 0, 3 * horizon)) / (horizon + elapsed);
+    schedule->spacing = clamp(spacing, MIN_SPACING, MAX_SPACING);
     schedule->steered_ticks = now;
 }
 
@@ -113,13 +119,18 @@ static void resize_cell(struct probe_slot *slot)
                                       1, BURST_ACCESSES);
 }
 
-/* Many thin bursts tell more than a few dense ones, until passing accesses over costs as much as
-   probing the rest. Every turn of a chosen site is probed, so its stride still shows. */
+/* Many thin bursts tell more than a few dense ones. Every turn of a chosen site is probed, so its
+   stride still shows. */
 static void choose_windows(struct probe_schedule *schedule, struct probe_slot *slot)
 {
-    bool is_long = slot->accesses >= LONG_BURST && slot->cells > 1;
-    slot->window_mask = !is_long ? 0 : slot->accesses < 2 * LONG_BURST ? 1 : 3;
-    slot->window_bits = (uint32_t)probe_random(schedule, slot->window_mask + 1);
+    uint32_t most = slot->cells > 1 ? MOST_THINNING : 1, thinning = 1;
+    if (slot->is_young && schedule->young_samples >= YOUNG_ALLOWANCE)
+        most = MOST_YOUNG_THINNING;
+    while (thinning < most && 2 * thinning * FEWEST_PROBED_WINDOWS <= slot->windows)
+        thinning *= 2;
+    slot->window_mask = thinning - 1;
+    slot->window_bits = (uint32_t)probe_random(schedule, thinning);
+    slot->windows_seen = slot->windows = 0;
 }
 
 static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slot)
@@ -148,6 +159,8 @@ uint64_t probe_thin(struct probe_schedule *schedule, struct probe_slot *slot,
     if (schedule->period)
         return 1;
     uintptr_t window = (uintptr_t)site / (WINDOW_SITES * sizeof *site);
+    slot->windows += !(slot->windows_seen >> window % 64 & 1);
+    slot->windows_seen |= (uint64_t)1 << window % 64;
     if ((window & slot->window_mask) != slot->window_bits)
         return 0;
     uint64_t factor = index / LONGEST_DENSE_BURST / (slot->window_mask + 1) + 1;
@@ -181,8 +194,9 @@ static void keep_pace(struct probe_schedule *schedule, struct probe_slot *slot)
     bool has_stalled = now - schedule->granted_ticks > STALL_MS * ear_run.ticks_per_ms;
     schedule->granted_ticks = now;
     if (slot->take == 0) {
+        uint64_t samples = slot->accesses ? slot->probes : slot->cell_size;
         charge_young(schedule, slot->is_young ? slot->probes : 0, now);
-        steer(schedule, slot->is_young ? 0 : slot->probes ? slot->probes : slot->cell_size, now);
+        steer(schedule, slot->is_young ? 0 : samples, now);
     } else if (has_stalled) {
         steer(schedule, 0, now);
         probe_give_up_stratum(slot);

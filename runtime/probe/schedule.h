@@ -36,10 +36,12 @@ struct probe_slot {
     uint64_t drawn_ticks;
     uint32_t cell_size;        /* units */
     uint32_t accesses, probes; /* in the latest burst */
-    /* A long burst probes only the windows of sites whose number has these bits. */
+    /* Sites are numbered in windows of a few. A burst probes those whose number has these bits. */
     uint32_t window_mask, window_bits;
-    uint32_t burst; /* changes whenever units are skipped */
-    bool is_young;  /* its stratum is kept small for the sake of its own total */
+    uint32_t windows;      /* in the latest burst */
+    uint64_t windows_seen; /* a bit for each */
+    uint32_t burst;        /* changes whenever units are skipped */
+    bool is_young;         /* its stratum is kept small for the sake of its own total */
 };
 
 /* One thread's. Starts zeroed. */
