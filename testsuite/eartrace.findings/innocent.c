@@ -215,6 +215,36 @@ static double touched_by_team(void)
     return last;
 }
 
+static double recycled_scratch(void)
+{
+    double sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+    for (int step = 0; step < 40000 / SHORTEN; step++) {
+        double *scratch = malloc(2000 * sizeof *scratch);
+        if (!scratch)
+            abort();
+        for (int index = 0; index < 2000; index++)
+            scratch[index] = index + step;
+        keep_accesses();
+        sum += scratch[step % 2000];
+        free(scratch);
+    }
+    return sum;
+}
+
+static double blocks_used_once(void)
+{
+    enum { BLOCKS = 64, COUNT = MIB / sizeof(double) };
+    double *blocks[BLOCKS], sum = 0;
+    for (int block = 0; block < BLOCKS; block++)
+        blocks[block] = filled(COUNT);
+    for (int block = 0; block < BLOCKS; block++) {
+        sum += blocks[block][block];
+        free(blocks[block]);
+    }
+    return sum;
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -222,6 +252,7 @@ int main(int argc, char **argv)
         CASE(turns_under_lock), CASE(chunk_edge),        CASE(reduction),
         CASE(small_hot_table),  CASE(stream_in_cache),   CASE(stream_with_arithmetic),
         CASE(all_fields),       CASE(stencil),           CASE(tiled_transpose),
-        CASE(dynamic_schedule), CASE(growing_teams),     CASE(touched_by_team)};
+        CASE(dynamic_schedule), CASE(growing_teams),     CASE(touched_by_team),
+        CASE(recycled_scratch), CASE(blocks_used_once)};
     return run_case(cases, sizeof cases / sizeof *cases, argc, argv);
 }

@@ -9,7 +9,6 @@
 #define BOUND_SHARE 0.5
 #define BEYOND_CACHE 1.25
 #define WIDEST_STRIDE (4 * LINE)
-#define LISTED_OBJECTS 4
 
 /* One object in one phase. */
 struct flow {
@@ -118,14 +117,6 @@ static int heaviest_first(const void *left, const void *right)
     return COMPARE(((const struct flow *)right)->traffic, ((const struct flow *)left)->traffic);
 }
 
-static char *list_objects(const struct flow *flows, size_t count)
-{
-    char *text = xstrdup("");
-    for (size_t index = 0; index < MIN(count, LISTED_OBJECTS); index++)
-        text = reconcat(text, text, index ? ", " : "", data_name(flows[index].leader), NULL);
-    return reconcat(text, text, count > LISTED_OBJECTS ? ", ..." : "", NULL);
-}
-
 static void describe(struct finding *finding, const struct survey *survey,
                      const struct phase *phase, struct flow total, const char *objects)
 {
@@ -168,15 +159,19 @@ static void examine(struct findings *findings, const struct survey *survey,
     if (flows.count > 0 && total.footprint > BEYOND_CACHE * phase->last_level_size &&
         cost >= BOUND_SHARE * phase->work && total.traffic > 2.5 * total.footprint) {
         struct suspects suspects = {0};
-        for (size_t index = 0; index < flows.count; index++)
+        stream_list leaders = {0};
+        for (size_t index = 0; index < flows.count; index++) {
+            LIST_ADD(leaders, flows.items[index].leader);
             suspects_add(&suspects, survey, flows.items[index].leader,
                          MIN(cost, phase->work) / 2 * flows.items[index].traffic / total.traffic);
+        }
         total.leader = suspects.leader;
         struct finding *finding = suspects_report(&suspects, findings, survey, "bandwidth", false);
-        char *objects = list_objects(flows.items, flows.count);
+        char *objects = list_data(&leaders);
         if (finding)
             describe(finding, survey, phase, total, objects);
         free(objects);
+        free(leaders.items);
     }
     free(flows.items);
 }

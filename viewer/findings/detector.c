@@ -6,6 +6,9 @@
 
 #include "viewer/support/text.h"
 
+/* Of the names in a title, in bytes. */
+#define LONGEST_LIST 30
+
 void suspects_add(struct suspects *suspects, const struct survey *survey, struct stream *stream,
                   double cost)
 {
@@ -112,6 +115,26 @@ const char *data_name(const struct stream *stream)
 {
     const struct object *object = stream->place.object;
     return object->origin && !object_is_composite(object) ? object->name : stream->expression;
+}
+
+char *list_data(const stream_list *streams)
+{
+    struct numbering names = {0};
+    char *text = xstrdup("");
+    size_t left_out = 0;
+    for (size_t index = 0; index < streams->count; index++) {
+        const char *name = data_name(streams->items[index]);
+        if (!numbering_is_new(&names, key_with(0, (uintptr_t)name)))
+            continue;
+        if (*text && (left_out || strlen(text) + strlen(name) > LONGEST_LIST))
+            left_out++;
+        else
+            text = reconcat(text, text, *text ? ", " : "", name, NULL);
+    }
+    numbering_free(&names);
+    char *whole = left_out ? xasprintf("%s and %zu more", text, left_out) : xstrdup(text);
+    free(text);
+    return whole;
 }
 
 const char *location_of(const struct stream *stream)

@@ -18,6 +18,7 @@ static inline bool is_material(const struct survey *survey, const struct phase *
 /* They run in this order: each leaves alone what an earlier one has explained. */
 #define DETECTORS(X)                                                                               \
     X(detect_sharing)                                                                              \
+    X(detect_page_faults)                                                                          \
     X(detect_scattered) X(detect_strided) X(detect_set_conflicts) X(detect_tlb_misses)             \
         X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
 
@@ -70,6 +71,10 @@ static inline const char *kind_of_access(const struct stream *stream)
 
 /* The object's name, or the expression where that says more. Never NULL. */
 const char *data_name(const struct stream *stream);
+
+/* The first few names of their data, and how many more there are. The caller frees it. */
+typedef LIST(struct stream *) stream_list;
+char *list_data(const stream_list *streams);
 
 /* Never NULL either. */
 const char *location_of(const struct stream *stream);

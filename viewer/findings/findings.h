@@ -9,8 +9,9 @@
 /* The numbers that a finding can give beside its sentences. They are columns of CSV and JSON. */
 #define FINDING_FIGURES(X)                                                                         \
     X(accesses)                                                                                    \
-    X(address) X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes)        \
-        X(pages) X(walk_share) X(remote_share) X(busiest_thread) X(imbalance)
+    X(address)                                                                                     \
+    X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes) X(pages)          \
+        X(walk_share) X(remote_share) X(busiest_thread) X(imbalance) X(page_faults)
 
 struct finding_figures {
 #define FIGURE_MEMBER(name) struct value name;

@@ -15,6 +15,7 @@ enum tier { TIER_L1, TIER_L2, TIER_L3, TIER_MEMORY, TIERS };
 extern const double tier_latency[TIERS], tier_line_time[TIERS];
 #define SLOW_NS 6.0 /* slower than L2 */
 #define PAGE_WALK_NS 25.0
+#define PAGE_FAULT_NS 1000.0  /* with clearing the page, and giving it back */
 #define LINE_TRANSFER_NS 30.0 /* between two cores */
 #define ACCESS_NS 0.3         /* a hit, and the work that goes with it */
 

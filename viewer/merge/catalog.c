@@ -58,7 +58,8 @@ static void add_data(struct rows *rows, const struct catalog *catalog)
     for (size_t index = 0; index < catalog->blocks.count; index++) {
         const struct block *block = &catalog->blocks.items[index];
         ADD_ROW(rows, BLOCKS, EAR_NUMBER(OBJECT, block->object_id),
-                EAR_NUMBER(ADDRESS, block->address), EAR_NUMBER(SIZE, block->size));
+                EAR_NUMBER(ADDRESS, block->address), EAR_NUMBER(SIZE, block->size),
+                UNLESS_UNKNOWN(TIME, block->time), UNLESS_UNKNOWN(END_TIME, block->end_time));
     }
 }
 

@@ -166,8 +166,9 @@ uint64_t catalog_number(const struct catalog *catalog, const char *name)
     return parse_number(catalog_setting(catalog, name), &value) ? value : NOT_KNOWN;
 }
 
-const struct block *catalog_block(const struct catalog *catalog, const struct object *object,
-                                  uint64_t address)
+/* The number of blocks that sort before the object's first one past `address`. */
+static size_t blocks_up_to(const struct catalog *catalog, const struct object *object,
+                           uint64_t address)
 {
     const struct block key = {.identity = object->identity, .address = address, .size = NOT_KNOWN};
     size_t after = 0;
@@ -178,6 +179,25 @@ const struct block *catalog_block(const struct catalog *catalog, const struct ob
         else
             end = middle;
     }
+    return after;
+}
+
+bool catalog_is_renewed(const struct catalog *catalog, const struct object *object)
+{
+    uint64_t first_end = NOT_KNOWN, last_start = 0;
+    for (size_t after = blocks_up_to(catalog, object, NOT_KNOWN);
+         after > 0 && catalog->blocks.items[after - 1].identity == object->identity; after--) {
+        const struct block *block = &catalog->blocks.items[after - 1];
+        first_end = MIN(first_end, block->end_time);
+        last_start = MAX(last_start, block->time == NOT_KNOWN ? 0 : block->time);
+    }
+    return last_start > first_end;
+}
+
+const struct block *catalog_block(const struct catalog *catalog, const struct object *object,
+                                  uint64_t address)
+{
+    size_t after = blocks_up_to(catalog, object, address);
     for (size_t back = 1; back <= MIN(after, OVERLAPPING_BLOCKS); back++) {
         const struct block *block = &catalog->blocks.items[after - back];
         if (block->identity == object->identity && address - block->address < block->size)

@@ -55,7 +55,8 @@ struct region {
 
 struct block {
     uint64_t object_id, address, size;
-    const char *identity; /* of its object */
+    uint64_t time, end_time; /* of its allocation, and of its release */
+    const char *identity;    /* of its object */
 };
 
 /* One address space. Only a merged trace, or several read as one, has more than one. */
@@ -94,5 +95,8 @@ uint64_t catalog_number(const struct catalog *catalog, const char *name);
 /* The block of `object` that holds `address`, or NULL. */
 const struct block *catalog_block(const struct catalog *catalog, const struct object *object,
                                   uint64_t address);
+
+/* Whether it got a block after an earlier one of its blocks was freed. */
+bool catalog_is_renewed(const struct catalog *catalog, const struct object *object);
 
 #endif

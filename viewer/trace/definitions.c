@@ -113,7 +113,9 @@ static void read_block(const struct source *source)
 {
     struct block block = {.object_id = number(source, EAR_COLUMN_OBJECT),
                           .address = number(source, EAR_COLUMN_ADDRESS),
-                          .size = nonzero(source, EAR_COLUMN_SIZE)};
+                          .size = nonzero(source, EAR_COLUMN_SIZE),
+                          .time = nonzero(source, EAR_COLUMN_TIME),
+                          .end_time = nonzero(source, EAR_COLUMN_END_TIME)};
     if (block.size < NOT_KNOWN - block.address)
         LIST_ADD(source->catalog->blocks, block);
 }
