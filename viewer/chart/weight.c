@@ -23,9 +23,9 @@ static struct measures known_among(const struct result *result, const enum colum
 struct measures weights_of(const struct result *result)
 {
     static const enum column candidates[] = {
-        MEASURE_LATENCY_SHARE, MEASURE_EXPOSED_MISSES, MEASURE_ACCESSES,
-        MEASURE_TRAFFIC,       MEASURE_L1_MISSES,      MEASURE_L2_MISSES,
-        MEASURE_LLC_MISSES,    MEASURE_TLB_MISSES,     MEASURE_SAMPLES};
+        MEASURE_LATENCY_SHARE, MEASURE_WEIGHTED_MISSES, MEASURE_ACCESSES,
+        MEASURE_TRAFFIC,       MEASURE_L1_MISSES,       MEASURE_L2_MISSES,
+        MEASURE_LLC_MISSES,    MEASURE_TLB_MISSES,      MEASURE_SAMPLES};
     return known_among(result, candidates, ARRAY_SIZE(candidates));
 }
 
@@ -58,7 +58,7 @@ void weigh(struct result *result, enum column weight)
 const char *measure_name(const struct trace *trace, enum column measure)
 {
     static const char *const names[COLUMN_COUNT] = {
-        [MEASURE_LATENCY_SHARE] = "latency sum", [MEASURE_EXPOSED_MISSES] = "exposed misses",
+        [MEASURE_LATENCY_SHARE] = "latency sum", [MEASURE_WEIGHTED_MISSES] = "weighted misses",
         [MEASURE_L1_MISSES] = "L1 misses",       [MEASURE_L2_MISSES] = "L2 misses",
         [MEASURE_LLC_MISSES] = "LLC misses",     [MEASURE_TLB_MISSES] = "TLB misses",
         [MEASURE_LINE_USE] = "line use"};

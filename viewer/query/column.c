@@ -44,7 +44,7 @@ const struct column_definition column_definitions[COLUMN_COUNT] = {
     [MEASURE_L2_STREAMED] = {"l2_streamed", .evidence = "estimated"},
     [MEASURE_LLC_STREAMED] = {"llc_streamed", .evidence = "estimated"},
     [MEASURE_TLB_FILLS] = {"tlb_fills", .evidence = "estimated"},
-    [MEASURE_EXPOSED_MISSES] = {"exposed_misses", .evidence = "estimated"},
+    [MEASURE_WEIGHTED_MISSES] = {"weighted_misses", .evidence = "estimated"},
     [MEASURE_LINE_USE] = {"line_use", .evidence = "estimated"},
     [MEASURE_CONFLICTS] = {"conflicts", .evidence = "sampled"},
     [MEASURE_LINE_CONFLICTS] = {"line_conflicts", .evidence = "sampled"},

@@ -50,8 +50,8 @@ enum column {
     MEASURE_L1_STREAMED,
     MEASURE_L2_STREAMED,
     MEASURE_LLC_STREAMED,
-    MEASURE_TLB_FILLS,      /* first-level misses that the second level served */
-    MEASURE_EXPOSED_MISSES, /* not streamed, summed over the three levels */
+    MEASURE_TLB_FILLS,       /* first-level misses that the second level served */
+    MEASURE_WEIGHTED_MISSES, /* over the three levels; a streamed one counts less */
     MEASURE_LINE_USE,
     MEASURE_CONFLICTS,
     MEASURE_LINE_CONFLICTS,

@@ -77,8 +77,8 @@ struct value result_value(const struct result *result, const struct row *row, en
         return real_value(VALUE_TRAFFIC, traffic(result, totals));
     case MEASURE_TLB_FILLS:
         return count_value(result, TOTAL(totals, TLB_MISSES) - TOTAL(totals, PAGE_WALKS));
-    case MEASURE_EXPOSED_MISSES:
-        return count_value(result, totals_exposed_misses(totals));
+    case MEASURE_WEIGHTED_MISSES:
+        return count_value(result, totals_weighted_misses(totals));
     case MEASURE_LINE_USE:
         return real_value(VALUE_PERCENT, 100 * TOTAL(totals, USED_BYTES) / traffic(result, totals));
     case MEASURE_CONFLICTS:

@@ -24,7 +24,7 @@ void result_rank_by(struct result *result, enum column column)
 enum column result_cost(const struct result *result)
 {
     static const enum column preferred[] = {MEASURE_TLB_MISSES, MEASURE_LATENCY_SHARE,
-                                            MEASURE_EXPOSED_MISSES, MEASURE_L1_MISSES,
+                                            MEASURE_WEIGHTED_MISSES, MEASURE_L1_MISSES,
                                             MEASURE_ACCESSES};
     for (size_t index = !result->about_tlb; index < ARRAY_SIZE(preferred); index++)
         if (result_knows(result, preferred[index]))

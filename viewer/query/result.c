@@ -72,7 +72,7 @@ size_t result_columns(const struct result *result, enum column columns[COLUMN_CO
         MEASURE_LOADS,          MEASURE_STORES,           MEASURE_LATENCY,
         MEASURE_LATENCY_MARGIN, MEASURE_L1_MISSES,        MEASURE_L2_MISSES,
         MEASURE_LLC_MISSES,     MEASURE_TLB_MISSES,       MEASURE_TLB_FILLS,
-        MEASURE_PAGE_WALKS,     MEASURE_EXPOSED_MISSES,   MEASURE_LATENCY_SHARE,
+        MEASURE_PAGE_WALKS,     MEASURE_WEIGHTED_MISSES,  MEASURE_LATENCY_SHARE,
         MEASURE_SHARE,          MEASURE_CUMULATIVE_SHARE, MEASURE_TRAFFIC,
         MEASURE_LINE_USE,       MEASURE_CONFLICTS,        MEASURE_LINE_CONFLICTS};
     size_t count = query_key_columns(&result->query, columns);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "viewer/query/totals.h"
 
+/* A prefetcher hides the wait for a line, but the line still has to be moved. */
+#define STREAMED_WEIGHT 0.125
+
 void totals_add(struct totals *totals, const struct totals *more)
 {
     totals->samples += more->samples;
@@ -17,18 +20,20 @@ void totals_add(struct totals *totals, const struct totals *more)
             totals->counts[index] += more->counts[index];
 }
 
-double totals_exposed_misses(const struct totals *totals)
+double totals_weighted_misses(const struct totals *totals)
 {
-    return TOTAL(totals, L1_MISSES) - TOTAL(totals, L1_STREAMED) + TOTAL(totals, L2_MISSES) -
-           TOTAL(totals, L2_STREAMED) + TOTAL(totals, LLC_MISSES) - TOTAL(totals, LLC_STREAMED);
+    double misses = TOTAL(totals, L1_MISSES) + TOTAL(totals, L2_MISSES) + TOTAL(totals, LLC_MISSES);
+    double streamed =
+        TOTAL(totals, L1_STREAMED) + TOTAL(totals, L2_STREAMED) + TOTAL(totals, LLC_STREAMED);
+    return misses - streamed + streamed * STREAMED_WEIGHT;
 }
 
 /* What is negative or not known costs nothing. */
 struct costs totals_costs(const struct totals *totals)
 {
-    double exposed = totals_exposed_misses(totals), misses = TOTAL(totals, L1_MISSES);
+    double weighted = totals_weighted_misses(totals), misses = TOTAL(totals, L1_MISSES);
     return (struct costs){
-        {MAX(totals->latency_sum, 0), MAX(exposed, 0), MAX(misses, 0), totals->accesses}};
+        {MAX(totals->latency_sum, 0), MAX(weighted, 0), MAX(misses, 0), totals->accesses}};
 }
 
 int totals_compare(const struct totals *a, const struct totals *b)

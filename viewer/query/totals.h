@@ -41,11 +41,12 @@ static inline double totals_count(const struct totals *totals, enum ear_column_i
 
 #define TOTAL(totals, name) totals_count(totals, EAR_COLUMN_##name)
 
-/* The misses that a prefetcher would not hide, summed over the levels: an access that goes to
-   memory counts three times. NAN if they are not known. */
-double totals_exposed_misses(const struct totals *totals);
+/* Misses summed over the levels, so that an access that goes to memory counts three times. Those
+   that a prefetcher would hide count an eighth. NAN if they are not known. */
+double totals_weighted_misses(const struct totals *totals);
 
-/* Latency, exposed misses, L1 misses and accesses; each decides where those before it are equal. */
+/* Latency, weighted misses, L1 misses and accesses; each decides where those before it are equal.
+ */
 #define COST_PARTS 4
 struct costs {
     double parts[COST_PARTS];

@@ -147,7 +147,7 @@ static void name_spare_columns(struct printer *printer, const struct result *res
                                         MEASURE_LLC_MISSES,
                                         MEASURE_ACCESSES};
     if (result->about_tlb) {
-        offer(printer, result, MEASURE_EXPOSED_MISSES);
+        offer(printer, result, MEASURE_WEIGHTED_MISSES);
         offer(printer, result, MEASURE_L1_MISSES);
     }
     if (result->counted)

@@ -39,7 +39,7 @@ static void arrange_help(struct app *app, struct view *view)
         {"latency", "the wait for one access, not time lost"},
         {"traffic", "a bound on the bytes entering L1"},
         {"", "a stream is cheap in latency, but not in traffic"},
-        {"exposed misses", "those that no prefetcher hides, summed over the levels"},
+        {"weighted misses", "summed over the levels; a prefetched one counts 1/8"},
         {"line use", "the share of the fetched bytes that were used"},
         {"epoch", "the time between two barriers"},
         {"share", "of the weight that m chooses"}};
