@@ -10,6 +10,9 @@
 #include "viewer/report/sentences.h"
 #include "viewer/support/text.h"
 
+/* Text lists this many however small they are. */
+#define FEWEST_ROWS 10
+
 struct table {
     const struct comparison *comparison;
     struct printer printer;
@@ -149,12 +152,15 @@ static void print_table(struct comparison *comparison, const struct options *opt
             printer_add(&table.printer, text_value(index ? "" : "[total]"));
         add_changes(&table, comparison_totals(comparison));
     }
+    struct cutoff cutoff = cutoff_of(options, true);
+    if (text && !options->has_cutoff)
+        cutoff.rows = FEWEST_ROWS;
     size_t left_out = 0;
     double listed = 0;
     for (size_t index = 0; index < comparison->pairs.count; index++) {
         double share =
             comparison_change(comparison, comparison->pairs.items[index], table.measures[0]).share;
-        bool lists = cutoff_lists(cutoff_of(options, true), index, share, listed);
+        bool lists = cutoff_lists(cutoff, index, share, listed);
         if (lists)
             add_pair(&table, comparison->pairs.items[index]);
         listed += lists ? share : 0;
@@ -204,6 +210,18 @@ static bool wants_conflicts(const struct options *options)
     return wanted;
 }
 
+/* Under the exact engine the time is mostly the model's. */
+static void print_times(const struct trace *trace)
+{
+    uint64_t old = trace->files.items[SIDE_OLD]->covered_ns;
+    uint64_t new = trace->files.items[SIDE_NEW]->covered_ns;
+    if (old == 0 || old == NOT_KNOWN || new == NOT_KNOWN || trace_is(trace, "engine", "exact"))
+        return;
+    printf("Time in all regions (measured, once each): %s, then %s; %+.1f%%\n",
+           READABLE_INTEGER(VALUE_NANOSECONDS, old), READABLE_INTEGER(VALUE_NANOSECONDS, new),
+           100 * ((double)new / (double)old - 1));
+}
+
 static void print_sides(const struct comparison *comparison, const struct trace *trace,
                         const struct filter *filter)
 {
@@ -219,6 +237,7 @@ static void print_sides(const struct comparison *comparison, const struct trace 
                READABLE_INTEGER(VALUE_COUNT, file->thread_count), plural(file->thread_count));
         free(path);
     }
+    print_times(trace);
     if (filters)
         printf("Filters: %s\n", filters);
     puts("A change is new less old, as a share of old.\n");

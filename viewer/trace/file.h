@@ -31,6 +31,7 @@ struct trace_file {
     /* If it is one of several files that are read as one trace: */
     bool renumbered;
     uint64_t thread_count;
+    uint64_t covered_ns; /* of its mean process; or NOT_KNOWN */
     renumbering sites, objects, regions, processes;
 };
 

@@ -142,6 +142,9 @@ void union_add(struct catalog_union *joined, const struct catalog *part, struct 
         add_setting(joined->catalog, part->settings.entries.items[index]);
     file->renumbered = true;
     file->thread_count = part->thread_count;
+    file->covered_ns = catalog_number(part, "covered_ns");
+    if (file->covered_ns != NOT_KNOWN)
+        file->covered_ns /= MAX(part->processes.entries.count, 1);
 }
 
 void union_free(struct catalog_union *joined)
