@@ -102,20 +102,37 @@ static std::string plus(const std::string &text, int64_t addend)
     return text + (addend < 0 ? " - " : " + ") + std::to_string(absu_hwi(addend));
 }
 
+static std::string member_of(const std::string &owner, const std::string &member)
+{
+    return owner[0] == '*' ? owner.substr(1) + "->" + member : owner + "." + member;
+}
+
+/* Where the OpenMP library puts the range of a thread's next chunk. */
+static bool is_chunk_bound(tree variable)
+{
+    return source_name(variable) == ".istart0" || source_name(variable) == ".iend0";
+}
+
 std::string Expressions::call_text(gcall *call, int depth) const
 {
     tree callee = gimple_call_fndecl(call);
     std::string name = callee ? source_name(callee) : unknown;
-    if ((name != "operator[]" && name != "operator()") || gimple_call_num_args(call) == 0)
+    bool is_subscript = name == "operator[]" || name == "operator()";
+    bool is_accessor = callee && TREE_CODE(TREE_TYPE(callee)) == METHOD_TYPE &&
+                       TREE_CODE(gimple_call_return_type(call)) == REFERENCE_TYPE &&
+                       !startswith(name.c_str(), "operator");
+    if ((!is_subscript && !is_accessor) || gimple_call_num_args(call) == 0)
         return name + "()";
 
     std::string indices;
     for (unsigned index = 1; index < gimple_call_num_args(call); index++)
         indices += (index > 1 ? ", " : "") + text(gimple_call_arg(call, index), depth);
     tree self = gimple_call_arg(call, 0);
-    std::string element = bracketed(
-        POINTER_TYPE_P(TREE_TYPE(self)) ? pointee_text(self, 0, 0, depth) : text(self, depth));
-    element += name[name.size() - 2] + indices + name.back();
+    std::string owner =
+        POINTER_TYPE_P(TREE_TYPE(self)) ? pointee_text(self, 0, 0, depth) : text(self, depth);
+    std::string element = is_subscript
+                              ? bracketed(owner) + name[name.size() - 2] + indices + name.back()
+                              : member_of(owner, name) + "(" + indices + ")";
     return POINTER_TYPE_P(gimple_call_return_type(call)) ? "&" + element : element;
 }
 
@@ -233,7 +250,7 @@ std::string Expressions::member_text(tree reference, int depth) const
         return member;
     if (lang_GNU_Fortran())
         return owner + "%" + member;
-    return owner[0] == '*' ? owner.substr(1) + "->" + member : owner + "." + member;
+    return member_of(owner, member);
 }
 
 std::string Expressions::text(tree value, int depth) const
@@ -249,6 +266,8 @@ std::string Expressions::text(tree value, int depth) const
         return SSA_NAME_VAR(value) ? text(SSA_NAME_VAR(value), depth) : unknown;
     case VAR_DECL:
     case PARM_DECL:
+        if (is_chunk_bound(value))
+            return "loop bounds";
         return DECL_NAME(value) ? source_name(value) : unknown;
     case INTEGER_CST:
         return std::to_string(signed_value(value));
