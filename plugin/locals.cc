@@ -62,7 +62,7 @@ void add_local(tree declaration, tree variable, int64_t offset)
 void add_variable(tree variable)
 {
     if (!(VAR_P(variable) || TREE_CODE(variable) == PARM_DECL) || is_global_var(variable) ||
-        DECL_HAS_VALUE_EXPR_P(variable) ||
+        DECL_HAS_VALUE_EXPR_P(variable) || is_gimple_reg(variable) ||
         !(TREE_ADDRESSABLE(variable) || DECL_MODE(variable) == BLKmode))
         return;
     if (!DECL_NAME(variable) || !startswith(IDENTIFIER_POINTER(DECL_NAME(variable)), ".omp_data_o"))
