@@ -49,9 +49,12 @@ static bool is_known(const struct ear_locals *locals, const struct ear_frame_mar
     return index > 0;
 }
 
+/* Not on a stack that the program has allocated, as for a coroutine: it may unmap the mark. */
 static void learn_frame(struct ear_thread_objects *objects, const struct ear_receiver *list,
                         const struct ear_frame_mark *mark, uint64_t token)
 {
+    if (ear_find_block((uintptr_t)mark).size)
+        return;
     if (objects->locals.count > EAR_MAX_LOCALS - EAR_MOST_LOCALS_IN_A_FRAME)
         forget_ended_frames(objects, mark);
     if (mark->start) {

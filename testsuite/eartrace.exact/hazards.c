@@ -236,16 +236,56 @@ static void frames(void)
         use_briefly();
 }
 
+static void use_for_long(void)
+{
+    volatile long own[100], count = 100;
+    for (long round = 0; round < count; round++)
+        for (long index = 0; index < count; index++)
+            own[index] = round;
+    spun = own[0];
+}
+
+static void *use_passing_stacks(void *unused)
+{
+    enum { STACK = 1 << 20 };
+    static ucontext_t caller, callee;
+    for (int round = 0; round < 20; round++) {
+        void *stack = mmap(NULL, STACK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        getcontext(&callee);
+        callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = STACK};
+        callee.uc_link = &caller;
+        makecontext(&callee, use_for_long, 0);
+        swapcontext(&caller, &callee);
+        munmap(stack, STACK);
+        read_all(swept, 50000);
+    }
+    return unused;
+}
+
+/* A thread's own stack lies near the mappings. */
+static void passing_stacks(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, use_passing_stacks, NULL);
+    pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"messages", messages}, {"second-life", second_life},
-                 {"endless", endless},   {"coroutine", coroutine},
-                 {"retries", retries},   {"pieces", pieces},
-                 {"rows", rows},         {"frames", frames},
-                 {"carved", carved},     {"rare-messages", rare_messages}};
+    } cases[] = {{"messages", messages},
+                 {"second-life", second_life},
+                 {"endless", endless},
+                 {"coroutine", coroutine},
+                 {"retries", retries},
+                 {"pieces", pieces},
+                 {"rows", rows},
+                 {"frames", frames},
+                 {"carved", carved},
+                 {"rare-messages", rare_messages},
+                 {"passing-stacks", passing_stacks}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
