@@ -282,7 +282,7 @@ const struct command diff_command = {
     .name = "diff",
     .summary = "Compare two runs, and fail if the second is worse.",
     .usage = "earview diff [--by KEY,...] [--fail-above COLUMN=N%] [OPTIONS] [FILTERS] OLD NEW",
-    .option_groups = OPTIONS_DIFF | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
+    .option_groups = OPTIONS_FORMAT | OPTIONS_DIFF | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
     .trace_count = SIDES,
     .run = run_diff,
 };

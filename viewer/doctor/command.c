@@ -79,6 +79,6 @@ const struct command doctor_command = {
     .name = "doctor",
     .summary = "Say what works on this machine, and for the rest why not and what to do.",
     .usage = "earview doctor [--self-test] [OPTIONS]",
-    .option_groups = OPTIONS_DOCTOR,
+    .option_groups = OPTIONS_FORMAT | OPTIONS_DOCTOR,
     .run_alone = run_doctor,
 };

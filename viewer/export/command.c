@@ -48,6 +48,7 @@ const struct command export_command = {
     .name = "export",
     .summary = "Write a trace as CSV events, a callgrind profile or a web page.",
     .usage = "earview export --to events|callgrind|html [-o OUT] [FILTERS] [TRACE...]",
-    .option_groups = OPTIONS_EXPORT | OPTIONS_OUTPUT | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
+    .option_groups =
+        OPTIONS_FORMAT | OPTIONS_EXPORT | OPTIONS_OUTPUT | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
     .run = run_export,
 };

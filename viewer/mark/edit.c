@@ -10,6 +10,28 @@ static const struct source_line *line_number(const struct source *source, size_t
     return &source->lines.items[number - 1];
 }
 
+static bool is_in(struct line_range range, size_t number)
+{
+    return number >= range.from && number <= range.to;
+}
+
+/* NULL if no goto outside the range names a label in it. */
+static char *explain_jump(const struct source *source, struct line_range range)
+{
+    size_t jump = 0, target = 0;
+    for (size_t index = 0; index < source->labels.count; index++) {
+        const struct label *label = &source->labels.items[index];
+        if (index > 0 && label->key != label[-1].key)
+            jump = target = 0;
+        if (label->is_jump != is_in(range, label->line))
+            *(label->is_jump ? &jump : &target) = label->line;
+        if (jump && target)
+            return xasprintf("the goto on line %zu would jump into the region, to line %zu", jump,
+                             target);
+    }
+    return NULL;
+}
+
 /* NULL if the gaps before and after the range can take markers. */
 static char *explain_cut(const struct source *source, struct line_range range)
 {
@@ -48,7 +70,7 @@ char *fit_region(const struct source *source, struct line_range *range)
     if (line_number(source, range->to + 1)->trails)
         range->to++;
     char *error = explain_cut(source, *range);
-    if (error)
+    if (error || (error = explain_jump(source, *range)))
         return error;
 
     bool has_code = false;
@@ -109,11 +131,6 @@ void write_marked(const struct source *source, struct line_range range, const ch
     write_between(first->text, last[1].text, out);
     write_marker(source, MARKER_END, NULL, last, out);
     write_between(last[1].text, source->bytes + source->size, out);
-}
-
-static bool is_in(struct line_range range, size_t number)
-{
-    return number >= range.from && number <= range.to;
 }
 
 /* Sets `goes` for each line number. A marker without a partner is a region of its own. */

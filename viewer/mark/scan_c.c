@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Finds the gaps between the statements of C and C++, without preprocessing. */
+#include "runtime/trace/checksum.h"
 #include "viewer/mark/c_tokens.h"
 
 /* A brace in an expression or a declaration leaves its statement open when it closes. */
@@ -15,7 +16,7 @@ struct statement {
 
 /* Each branch of a conditional starts from the same one. */
 struct position {
-    uint32_t block;
+    uint32_t block, function; /* the second is the outermost block that takes statements */
     struct statement statement;
 };
 
@@ -80,6 +81,8 @@ static void read_brace(struct scanner *scanner, bool opens)
         at->block = nest_add(&scanner->blocks,
                              (struct nest){at->block, kind_of_brace(scanner), save(scanner)});
         at->statement = inner;
+        if (!at->function && takes_statements(scanner))
+            at->function = at->block;
     } else if (at->block) {
         *at = scanner->saved.items[block.detail];
         at->statement.tokens++;
@@ -106,6 +109,13 @@ static void read_within_statement(struct statement *statement, struct token toke
     statement->tokens++;
 }
 
+static void note_label(struct scanner *scanner, struct token name, bool is_jump)
+{
+    struct label label = {ear_hash(name.text, name.length, scanner->at.function), scanner->line + 1,
+                          is_jump};
+    LIST_ADD(scanner->source->labels, label);
+}
+
 static void read_code(struct scanner *scanner, struct token token)
 {
     struct statement *statement = &scanner->at.statement;
@@ -118,6 +128,10 @@ static void read_code(struct scanner *scanner, struct token token)
     bool is_label = token_is(token, ":") && (statement->is_label || statement->tokens == 1);
     line->is_jump_target |=
         is_label && (statement->is_label || token_is(statement->last, "default"));
+    if (is_label && !statement->is_label)
+        note_label(scanner, statement->last, false);
+    else if (token_is(statement->last, "goto"))
+        note_label(scanner, token, true);
     if (token_is(token, "{ }"))
         read_brace(scanner, *token.text == '{');
     else if (statement->depth == 0 && (is_label || token_is(token, ";")))

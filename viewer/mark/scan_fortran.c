@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "runtime/trace/checksum.h"
 #include "viewer/mark/source.h"
 
 #define FIXED_CODE_COLUMN 6
@@ -22,7 +23,7 @@ enum block_kind { BLOCK_DECLARATIONS, BLOCK_STATEMENTS, BLOCK_DIRECTIVE };
 struct scanner {
     struct source *source;
     struct source_line *next_gap;
-    uint32_t block, branch;
+    uint32_t block, branch, procedures;
     nest_list blocks, branches; /* details: the label that ends a loop; the block at an #if */
 
     /* The statement that is being read. */
@@ -39,6 +40,8 @@ static bool matches(const char *text, const char *pattern)
 
 static void open_block(struct scanner *scanner, enum block_kind kind, size_t label)
 {
+    scanner->procedures += kind == BLOCK_STATEMENTS &&
+                           scanner->blocks.items[scanner->block].kind == BLOCK_DECLARATIONS;
     scanner->block = nest_add(&scanner->blocks, (struct nest){scanner->block, (int)kind, label});
 }
 
@@ -89,6 +92,14 @@ static void follow_statement(struct scanner *scanner, const char *text)
     }
 }
 
+/* For the statement that has just been read. */
+static void note_label(struct scanner *scanner, size_t number, bool is_jump)
+{
+    struct label label = {ear_hash(&number, sizeof number, scanner->procedures),
+                          (size_t)(scanner->next_gap - scanner->source->lines.items), is_jump};
+    LIST_ADD(scanner->source->labels, label);
+}
+
 static void end_statement(struct scanner *scanner)
 {
     char *text = scanner->outline;
@@ -100,6 +111,11 @@ static void end_statement(struct scanner *scanner)
         follow_statement(scanner, text);
         scanner->is_after_directive = false;
     }
+    if (scanner->label)
+        note_label(scanner, scanner->label, false);
+    const char *jump = strstr(text, "goto");
+    if (jump && matches(text, "?(if^)goto+([0-9])"))
+        note_label(scanner, strtoul(jump + strlen("goto"), NULL, 10), true);
     while (scanner->label && scanner->blocks.items[scanner->block].detail == scanner->label)
         close_block(scanner);
     scanner->length = scanner->label = scanner->depth = 0;

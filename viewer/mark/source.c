@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "viewer/support/order.h"
 #include "viewer/support/output_file.h"
 
 #define LARGEST_FILE_MIB 32
@@ -55,6 +56,7 @@ char *source_read(struct source *source, const char *path)
     source->is_fixed_form = is_named(path, "*.@(f|for|ftn|fpp|f77)");
     source->is_fortran = source->is_fixed_form || is_named(path, "*.f@(90|95|03|08|18)");
     (source->is_fortran ? scan_fortran : scan_c)(source);
+    LIST_SORT_BY(source->labels, .width = 1, .find_keys = find_own_key);
     return NULL;
 }
 
@@ -63,6 +65,7 @@ void source_free(struct source *source)
     free(source->path);
     free(source->bytes);
     free(source->lines.items);
+    free(source->labels.items);
 }
 
 /* Only root can give a file away; others can keep its group. */

@@ -23,12 +23,20 @@ struct source_line {
     uint32_t branch; /* of the conditional or the marked region around it */
 };
 
+/* Where a label stands, or a goto names it. */
+struct label {
+    uint64_t key; /* a hash of its name and its function */
+    size_t line;
+    bool is_jump;
+};
+
 struct source {
     char *path, *bytes;
     struct stat status;
     size_t size;
     bool is_fortran, is_fixed_form;
     LIST(struct source_line) lines; /* and an empty one, after the last */
+    LIST(struct label) labels;      /* in order of their keys */
 };
 
 /* Returns NULL, or a message that the caller frees. Free the source either way. */

@@ -138,6 +138,6 @@ const struct command findings_command = {
     .name = "findings",
     .summary = "Say what is wrong and what to try, costliest first.",
     .usage = "earview findings [OPTIONS] [FILTERS] [TRACE...]",
-    .option_groups = OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
+    .option_groups = OPTIONS_FORMAT | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
     .run = run_findings,
 };

@@ -27,6 +27,6 @@ const struct command info_command = {
     .name = "info",
     .summary = "Show what was recorded, and how.",
     .usage = "earview info [OPTIONS] [TRACE...]",
-    .option_groups = OPTIONS_MANY_TRACES,
+    .option_groups = OPTIONS_FORMAT | OPTIONS_MANY_TRACES,
     .run = run_info,
 };

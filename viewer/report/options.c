@@ -68,7 +68,7 @@ static const struct {
     [OPTION_NAME] = {OPTIONS_MARK, {"name", "NAME", "call the region so"}},
     [OPTION_REMOVE] = {OPTIONS_MARK,
                        {"remove", NULL, "take out the regions at these lines, or all"}},
-    [OPTION_FORMAT] = {0, {"format", "FORMAT", "text (default), csv or json"}},
+    [OPTION_FORMAT] = {OPTIONS_FORMAT, {"format", "FORMAT", "text (default), csv or json"}},
     [OPTION_OUTPUT] = {OPTIONS_OUTPUT, {"output", "OUT", "write to this file; also -o OUT"}},
     [OPTION_SELF_TEST] = {OPTIONS_DOCTOR,
                           {"self-test", NULL, "check each working engine against known answers"}},

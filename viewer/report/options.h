@@ -12,9 +12,8 @@
 
 enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
 
-/* The sets of options that a command can take, beyond --format, --help and --version. */
+/* The sets of options that a command can take, beyond --help and --version. */
 enum option_group {
-    OPTIONS_MARK = 1 << 15,
     OPTIONS_QUERY = 1, /* with the filters and many traces */
     OPTIONS_SCREEN = 2,
     OPTIONS_OUTPUT = 4,
@@ -24,7 +23,9 @@ enum option_group {
     OPTIONS_REPORT = 64,
     OPTIONS_DIFF = 128,
     OPTIONS_MERGE = 256,
-    OPTIONS_EXPORT = 512
+    OPTIONS_EXPORT = 512,
+    OPTIONS_MARK = 1024,
+    OPTIONS_FORMAT = 2048
 };
 
 enum report_view {

@@ -309,6 +309,6 @@ const struct command report_command = {
     .name = "report",
     .summary = "Total the samples in a table.",
     .usage = "earview report [--by KEY,...] [OPTIONS] [FILTERS] [TRACE...]",
-    .option_groups = OPTIONS_QUERY | OPTIONS_REPORT,
+    .option_groups = OPTIONS_FORMAT | OPTIONS_QUERY | OPTIONS_REPORT,
     .run = run_report,
 };

@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     static const struct command command = {
         .summary = "Explore a trace; ? lists the keys. Off a terminal, print the report instead.",
         .usage = "earview-tui [OPTIONS] [FILTERS] [TRACE]",
-        .option_groups = OPTIONS_QUERY | OPTIONS_SCREEN,
+        .option_groups = OPTIONS_FORMAT | OPTIONS_QUERY | OPTIONS_SCREEN,
         .run = run_screens};
     return command_main(&command, argc, argv);
 }
