@@ -13,7 +13,7 @@
 #define MOST_THINNING 4
 #define MOST_YOUNG_THINNING 8
 #define LONG_BURST 48 /* accesses */
-#define THREAD_SAMPLES_PER_MS 22
+#define THREAD_SAMPLES_PER_MS 25
 #define PROCESS_SAMPLES_PER_MS 400 /* one recorder serves all threads */
 
 /* A stratum holds at most one part in this many of what its slot has seen, which bounds the error
