@@ -43,7 +43,7 @@ std::string Assembly::state(size_t offset)
 }
 
 /* The hook returns to a branch over its kind and its operand. runtime/aarch64/hook.S is the other
-   side. A value or a result may be x17. */
+   side. A value or a result may be x17 or x30. */
 void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::string> &values,
                          const std::vector<std::string> &results)
 {
@@ -54,11 +54,11 @@ void Assembly::call_hook(ear_hook hook, Operand operand, const std::vector<std::
           << "bl __eartrace_hook" << (hook == EAR_HOOK_ACCESS ? note(operand) + ":" : "") + "b .+12"
           << ".long " + std::to_string(hook)
           << ".long " + (operand.label ? std::string(operand.label) + "-.+" : "") +
-                 std::to_string(operand.offset);
+                 std::to_string(operand.offset)
+          << "ldp x16,x30,[sp,16]";
     for (size_t index = 0; index < results.size(); index++)
         *this << "ldr " + results[index] + ",[sp," + std::to_string(8 * index) + "]";
-    *this << "ldp x16,x30,[sp,16]"
-          << "add sp,sp,32";
+    *this << "add sp,sp,32";
     resume_unwinder();
     clobber("memory");
     clobber("cc");
