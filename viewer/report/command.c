@@ -19,8 +19,16 @@ static void complain(char *message)
     free(message);
 }
 
+/* A script whose list of traces has come out empty must not merge some other run's. */
+static bool has_default_trace(const struct command *command)
+{
+    return command->run && !command->trace_count && !(command->option_groups & OPTIONS_MERGE);
+}
+
 static char *run_on_trace(const struct command *command, struct options *options)
 {
+    if (!options->has_operand && !has_default_trace(command))
+        return xasprintf("name the traces; usage: %s", command->usage);
     if (command->trace_count &&
         (!options->has_operand || options->path_count != command->trace_count))
         return xasprintf("expected %zu traces; usage: %s", command->trace_count, command->usage);
@@ -79,7 +87,7 @@ int command_main(const struct command *command, int argc, char **argv)
     char *error = options_parse(&options, command->option_groups, argc, argv);
     if (!error && options.help) {
         printf("Usage: %s\n%s\n%s\nOptions:\n", command->usage, command->summary,
-               command->run && !command->trace_count ? "TRACE is trace.ear if left out.\n" : "");
+               has_default_trace(command) ? "TRACE is trace.ear if left out.\n" : "");
         options_print_help(command->option_groups, stdout);
     } else if (!error && options.version) {
         print_version();
