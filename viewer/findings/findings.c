@@ -180,6 +180,9 @@ struct findings findings_find(struct trace *trace, const struct selection *selec
     if (trace->summarized)
         add_question(&findings, xstrdup("Findings need samples, and a merge with --summary-only "
                                         "kept just their sums: open the traces that were merged."));
+    else if (trace->samples == 0)
+        add_question(&findings, xstrdup("It has no samples, so nothing was judged: see that the "
+                                        "work is in a region, and compiled with the plugin."));
     else
         examine_processes(&findings, trace, selection);
     rank(&findings);
