@@ -13,6 +13,8 @@ summary == "" {
     printf ".SH SYNOPSIS\n%s.SH DESCRIPTION\n", usage
 }
 
+/^  +--fail-above / { has_gate = 1 }
+
 /^$/ {
     print ".PP"
     next
@@ -42,6 +44,6 @@ summary == "" {
 }
 
 END {
-    print ".SH EXIT STATUS\n2 after an error."
+    print ".SH EXIT STATUS\n" (has_gate ? "1 if a limit is passed; " : "") "2 after an error."
     end_page()
 }

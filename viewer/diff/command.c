@@ -280,7 +280,7 @@ static char *run_diff(struct trace *trace, struct options *options)
 
 const struct command diff_command = {
     .name = "diff",
-    .summary = "Compare two runs, and fail if the second is worse.",
+    .summary = "Compare two runs; with --fail-above, fail if the second is worse.",
     .usage = "earview diff [--by KEY,...] [--fail-above COLUMN=N%] [OPTIONS] [FILTERS] OLD NEW",
     .option_groups = OPTIONS_FORMAT | OPTIONS_DIFF | OPTIONS_FILTERS | OPTIONS_MANY_TRACES,
     .trace_count = SIDES,
