@@ -30,7 +30,7 @@ struct ear_grant {
 /* Why a thread must account for the accesses that an engine has buffered. */
 enum ear_catch_up {
     EAR_BEFORE_REGION_CHANGE,
-    EAR_BEFORE_NAMING,    /* the program names a block */
+    EAR_BEFORE_NAMING,    /* the program names a block, or a frame with names ends */
     EAR_BEFORE_HAND_OVER, /* it unlocks or starts something; only while there is a log */
     EAR_BEFORE_EPOCH_END, /* it starts or ends a team or a task, or comes to a barrier */
     EAR_BEFORE_THREAD_END /* even after tracing has stopped */

@@ -173,7 +173,7 @@ static void answer(struct ear_thread *thread, struct ear_hook_frame *frame)
                             (const struct ear_frame_mark *)frame->first, (uint64_t)frame->second);
         break;
     case EAR_HOOK_FRAME_END:
-        ear_catch_up(thread, EAR_BEFORE_REGION_CHANGE);
+        ear_catch_up(thread, EAR_BEFORE_NAMING);
         break;
     }
 }

@@ -270,6 +270,42 @@ static void passing_stacks(void)
     pthread_join(thread, NULL);
 }
 
+static long *volatile lent;
+
+static void *fill_lent(void *unused)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    for (int round = 0; round < 1000; round++) {
+        pthread_mutex_lock(&lock);
+        write_often(lent, 1);
+        pthread_mutex_unlock(&lock);
+    }
+    sem_post(&filled);
+    sem_wait(&emptied);
+    return unused;
+}
+
+OPAQUE void lend(pthread_t *thread)
+{
+    long borrowed[40];
+    lent = borrowed;
+    write_often(borrowed, 1);
+    pthread_create(thread, NULL, fill_lent, NULL);
+    sem_wait(&filled);
+    lent = NULL;
+}
+
+/* The frame ends while the thread that has used it still has its log. */
+static void lent_frame(void)
+{
+    pthread_t thread;
+    sem_init(&filled, 0, 0);
+    sem_init(&emptied, 0, 0);
+    lend(&thread);
+    sem_post(&emptied);
+    pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
@@ -285,7 +321,8 @@ int main(int argc, char **argv)
                  {"frames", frames},
                  {"carved", carved},
                  {"rare-messages", rare_messages},
-                 {"passing-stacks", passing_stacks}};
+                 {"passing-stacks", passing_stacks},
+                 {"lent-frame", lent_frame}};
     for (size_t index = 0; argc == 2 && index < sizeof cases / sizeof *cases; index++)
         if (strcmp(argv[1], cases[index].name) == 0)
             cases[index].run();
