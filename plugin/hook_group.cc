@@ -77,7 +77,7 @@ bool HookGroup::try_to_add(Operand site, tree address)
     size_t operands_before = operands.size();
     for (unsigned term = sum.n; sum.n > 1 && !access.scale && term-- > 0;)
         if (const widest_int &factor = sum.elts[term].coef;
-            factor == 1 || factor == 2 || factor == 4 || factor == 8) {
+            wi::leu_p(factor, 8) && pow2p_hwi(factor.to_uhwi())) {
             access.scale = static_cast<unsigned>(factor.to_uhwi());
             access.index = operand_for(fold_convert(sizetype, sum.elts[term].val));
             aff_combination_remove_elt(&sum, term);
