@@ -50,7 +50,7 @@ void exact_follow_hit(struct exact_model *model, size_t slot, uint64_t weight,
 
 static struct exact_followed *entry_for(struct exact_reuse *reuse, uint64_t hash)
 {
-    size_t slot = (hash >> 16) % SLOTS;
+    size_t slot = (hash >> 16 ^ hash >> 51) % SLOTS;
     while (reuse->lines[slot].hash && reuse->lines[slot].hash != hash)
         slot = (slot + 1) % SLOTS;
     return &reuse->lines[slot];

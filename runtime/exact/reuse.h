@@ -24,11 +24,12 @@ struct exact_reuse {
     uint64_t oldest_first[EXACT_FOLLOWED_LINES]; /* while it is rebuilt */
 };
 
-/* Mixes well enough that no stride lines up with it. */
+/* No stride lines up with it, and yet each run of 64 lines has its exact share below any limit down
+   to a 64th. So an array is measured without the noise of a random choice. */
 static inline uint64_t exact_line_hash(uint64_t line)
 {
-    line *= 0x9e3779b97f4a7c15u;
-    return (line ^ line >> 32) * 0xd6e8feb86659fd93u;
+    uint64_t run = line / 64 * 0x9e3779b97f4a7c15u;
+    return (run ^ run >> 32) * 0xd6e8feb86659fd93u + line * ((uint64_t)39 << 58);
 }
 
 static inline bool exact_is_followed(const struct exact_reuse *reuse, uint64_t hash)
