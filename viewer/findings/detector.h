@@ -19,8 +19,11 @@ static inline bool is_material(const struct survey *survey, const struct phase *
 #define DETECTORS(X)                                                                               \
     X(detect_sharing)                                                                              \
     X(detect_page_faults)                                                                          \
-    X(detect_scattered) X(detect_strided) X(detect_set_conflicts) X(detect_tlb_misses)             \
-        X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
+    X(detect_scattered)                                                                            \
+    X(detect_strided)                                                                              \
+    X(detect_set_conflicts)                                                                        \
+    X(detect_tlb_misses)                                                                           \
+    X(detect_unused_fields) X(detect_bandwidth) X(detect_first_touch) X(detect_imbalance)
 
 #define DECLARE_DETECTOR(name) void name(struct findings *findings, struct survey *survey);
 DETECTORS(DECLARE_DETECTOR)

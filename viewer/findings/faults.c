@@ -68,8 +68,7 @@ static int most_faults_first(const void *left, const void *right)
     return COMPARE(((const struct renewal *)right)->faults, ((const struct renewal *)left)->faults);
 }
 
-static void describe(struct finding *finding, const renewal_list *renewals,
-                     const struct stream *leader)
+static void describe(struct finding *finding, const renewal_list *renewals)
 {
     stream_list stores = {0};
     double faults = 0;
@@ -78,7 +77,7 @@ static void describe(struct finding *finding, const renewal_list *renewals,
         faults += renewals->items[index].faults;
     }
     char *objects = list_data(&stores);
-    const struct object *object = leader->place.object;
+    const struct object *object = finding->place.object;
     finding->title = xasprintf("Repeated page faults on %s", objects);
     finding->evidence = xasprintf(
         "Regions take about %s more page faults than one use of their data needs. They write "
@@ -88,7 +87,7 @@ static void describe(struct finding *finding, const renewal_list *renewals,
     finding->advice = xasprintf(
         "allocate `%s` (%s) and its like once, and reuse them. To see the gain with no edit, run "
         "with MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=100000000000.",
-        data_name(leader), object->origin ? object->origin : location_of(leader));
+        object->name, object->origin ? object->origin : "of unknown origin");
     finding->figures.page_faults = real_value(VALUE_ESTIMATE, faults);
     free(objects);
     free(stores.items);
@@ -116,10 +115,9 @@ void detect_page_faults(struct findings *findings, struct survey *survey)
     for (size_t index = 0; index < renewals.count; index++)
         suspects_add(&suspects, survey, renewals.items[index].store,
                      renewals.items[index].faults * PAGE_FAULT_NS);
-    const struct stream *leader = suspects.leader;
     struct finding *finding = suspects_report(&suspects, findings, survey, "page-faults", false);
     if (finding)
-        describe(finding, &renewals, leader);
+        describe(finding, &renewals);
     free(renewals.items);
     profile_free(&profile);
 }

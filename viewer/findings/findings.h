@@ -10,8 +10,13 @@
 #define FINDING_FIGURES(X)                                                                         \
     X(accesses)                                                                                    \
     X(address)                                                                                     \
-    X(latency_ns) X(footprint) X(traffic) X(stride) X(struct_size) X(used_bytes) X(pages)          \
-        X(walk_share) X(remote_share) X(busiest_thread) X(imbalance) X(page_faults)
+    X(latency_ns)                                                                                  \
+    X(footprint)                                                                                   \
+    X(traffic)                                                                                     \
+    X(stride)                                                                                      \
+    X(struct_size)                                                                                 \
+    X(used_bytes)                                                                                  \
+    X(pages) X(walk_share) X(remote_share) X(busiest_thread) X(imbalance) X(page_faults)
 
 struct finding_figures {
 #define FIGURE_MEMBER(name) struct value name;
