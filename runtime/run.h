@@ -61,6 +61,11 @@ static inline uint64_t ear_at_most(uint64_t value, uint64_t limit)
     return value < limit ? value : limit;
 }
 
+static inline uint64_t ear_clamp(uint64_t value, uint64_t least, uint64_t most)
+{
+    return value < least ? least : ear_at_most(value, most);
+}
+
 static inline const char *ear_text_of(const void *record, ear_text text)
 {
     return (const char *)record + text;

@@ -183,23 +183,18 @@ static void add_regions(uint64_t now)
     timeline.last_ticks = now;
 }
 
-static uint64_t bounded(uint64_t value, uint64_t least, uint64_t most)
-{
-    return value < least ? least : value > most ? most : value;
-}
-
 unsigned ear_timeline_advance(bool is_last)
 {
     bool is_sensed = timeline.files.count + timeline.gpus.count > 0 || !timeline.has_sought_gpus;
     uint64_t now = ear_ticks(), rate = ear_run.ticks_per_ms,
              age = (now - ear_run.start_ticks) / rate;
-    uint64_t poll = bounded(age / INTERVALS_PER_RUN,
-                            is_sensed ? SENSED_INTERVAL_MS : PLAIN_INTERVAL_MS, LONGEST_POLL_MS);
+    uint64_t poll = ear_clamp(age / INTERVALS_PER_RUN,
+                              is_sensed ? SENSED_INTERVAL_MS : PLAIN_INTERVAL_MS, LONGEST_POLL_MS);
     uint64_t since_poll = (now - timeline.polled_ticks) / rate;
     if (!is_last && since_poll < poll - poll / 8)
         return (unsigned)(poll - since_poll);
-    uint64_t intervals = bounded(ROWS_PER_RUN / (timeline.row_count + 1), FEWEST_INTERVALS_PER_RUN,
-                                 INTERVALS_PER_RUN);
+    uint64_t intervals = ear_clamp(ROWS_PER_RUN / (timeline.row_count + 1),
+                                   FEWEST_INTERVALS_PER_RUN, INTERVALS_PER_RUN);
     if (!is_last && (now - timeline.last_ticks) / rate + poll / 2 < age / intervals) {
         poll_sensors();
         return (unsigned)poll;

@@ -37,11 +37,6 @@
 #define HEARTBEAT_UNITS (1 << 17)
 #define STALL_MS 4
 
-static uint64_t clamp(uint64_t value, uint64_t low, uint64_t high)
-{
-    return value < low ? low : value > high ? high : value;
-}
-
 uint64_t probe_random(struct probe_schedule *schedule, uint64_t limit)
 {
     uint64_t mixed = schedule->random += 0x9e3779b97f4a7c15u;
@@ -73,13 +68,13 @@ void probe_schedule_restart(struct probe_schedule *schedule, int32_t period)
 static void steer(struct probe_schedule *schedule, uint64_t samples, uint64_t now)
 {
     uint64_t per_ms =
-        clamp(PROCESS_SAMPLES_PER_MS / (ear_live_threads() | 1), 1, THREAD_SAMPLES_PER_MS);
+        ear_clamp(PROCESS_SAMPLES_PER_MS / (ear_live_threads() | 1), 1, THREAD_SAMPLES_PER_MS);
     uint64_t horizon = STEERING_MS * ear_run.ticks_per_ms;
     uint64_t earned = samples * ear_run.ticks_per_ms / per_ms;
-    uint64_t elapsed = clamp(now - schedule->steered_ticks, 0, 3 * horizon);
+    uint64_t elapsed = ear_clamp(now - schedule->steered_ticks, 0, 3 * horizon);
     uint64_t spacing =
-        schedule->spacing * (horizon + clamp(earned, 0, 3 * horizon)) / (horizon + elapsed);
-    schedule->spacing = clamp(spacing, MIN_SPACING, MAX_SPACING);
+        schedule->spacing * (horizon + ear_clamp(earned, 0, 3 * horizon)) / (horizon + elapsed);
+    schedule->spacing = ear_clamp(spacing, MIN_SPACING, MAX_SPACING);
     schedule->steered_ticks = now;
 }
 
@@ -102,12 +97,12 @@ static uint64_t choose_cells(struct probe_schedule *schedule, struct probe_slot 
             ear_settings.selection.period > 0 ? (uint64_t)ear_settings.period_variation : 0;
         uint64_t cells =
             (uint64_t)schedule->period - variation + probe_random(schedule, 2 * variation + 1);
-        return clamp(cells, 1, PROBE_MAX_WEIGHT);
+        return ear_clamp(cells, 1, PROBE_MAX_WEIGHT);
     }
     uint64_t wanted = schedule->spacing * rough_square_root(slot->units_seen) / SPACING_SCALE;
     uint64_t most = longest_stratum(schedule, slot);
     slot->is_young = wanted > most;
-    return clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
+    return ear_clamp((slot->is_young ? most : wanted) / slot->cell_size, 1, PROBE_MAX_WEIGHT);
 }
 
 /* Aims at BURST_ACCESSES, going by the latest burst. */
@@ -115,8 +110,8 @@ static void resize_cell(struct probe_slot *slot)
 {
     uint32_t size = slot->cell_size;
     uint32_t fitting = size ? size * BURST_ACCESSES / (slot->accesses | 1) : 4;
-    slot->cell_size = (uint32_t)clamp((size + (uint32_t)clamp(fitting, 1, BURST_ACCESSES) + 1) / 2,
-                                      1, BURST_ACCESSES);
+    slot->cell_size = (uint32_t)ear_clamp(
+        (size + (uint32_t)ear_clamp(fitting, 1, BURST_ACCESSES) + 1) / 2, 1, BURST_ACCESSES);
 }
 
 /* Many thin bursts tell more than a few dense ones. Every turn of a chosen site is probed, so its
@@ -181,10 +176,10 @@ static struct ear_grant spend(struct probe_slot *slot, int64_t *units, int64_t m
 static void charge_young(struct probe_schedule *schedule, uint64_t samples, uint64_t now)
 {
     uint64_t milliseconds = (now - schedule->allowance_ticks) / ear_run.ticks_per_ms;
-    uint64_t earned = clamp(milliseconds * YOUNG_ALLOWANCE_PER_MS, 0, schedule->young_samples);
+    uint64_t earned = ear_clamp(milliseconds * YOUNG_ALLOWANCE_PER_MS, 0, schedule->young_samples);
     schedule->allowance_ticks += milliseconds * ear_run.ticks_per_ms;
     schedule->young_samples =
-        clamp(schedule->young_samples - earned + samples, 0, YOUNG_ALLOWANCE + samples);
+        ear_clamp(schedule->young_samples - earned + samples, 0, YOUNG_ALLOWANCE + samples);
 }
 
 /* After a stall the stratum is given up. When that happens does not depend on its draw. */
