@@ -88,6 +88,7 @@ void ear_thread_end(void *record)
     ear_catch_up(thread, EAR_BEFORE_THREAD_END);
     ear_close_meters(thread);
     ear_stop_instrumenting();
+    ear_forget_locals(&thread->objects.locals);
     if (!ear_is_tracing())
         return;
     struct ear_coverage own = coverage_of(thread);

@@ -72,10 +72,10 @@ tree add_access_hooks(Code &code, const std::vector<HookedAccess> &accesses,
     }
     assembly << "ldr " + next + "," + log_next;
     assembly.begin_rare_path();
+    std::string append = "stp " + work + ",x17,[" + next + "],16";
     for (const HookedAccess &access : accesses) {
         take_address(assembly, access, values, work);
-        assembly << "adr x17," + Assembly::note(access.site)
-                 << "stp " + work + ",x17,[" + next + "],16";
+        assembly << "adr x17," + Assembly::note(access.site) << append;
     }
     assembly << "add x17,x16," + std::to_string(offsetof(ear_state, log_next))
              << "stlr " + next + ",[x17]";

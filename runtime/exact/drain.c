@@ -133,6 +133,7 @@ static void close_model(struct exact_model *model)
 
 void exact_end_thread(void *thread)
 {
+    exact_settle_hand_overs(thread);
     struct exact_model *model = drain_and_hold(thread);
     if (model) {
         merge(model, model->hand_overs.is_lazy);

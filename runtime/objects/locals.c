@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 #include "runtime/objects/locals.h"
 
+#include <sys/syscall.h>
+
 #include "runtime/engine.h"
+#include "runtime/patience.h"
 #include "runtime/thread.h"
 
 /* When hooks come faster than this, the function that is found at it takes a rest. */
 #define MOST_HOOKS_PER_MS 32
 #define FRAMES_IN_A_REST 4096
+#define LONGEST_READER_WAIT_MS 500
 
 static bool is_there(const struct ear_local *local)
 {
@@ -94,7 +98,7 @@ int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *li
 }
 
 /* Only a mark beside the address is read. */
-struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t address)
+static struct ear_named_block find_local(const struct ear_locals *locals, uintptr_t address)
 {
     struct ear_named_block gap = {0, UINTPTR_MAX, NULL};
     for (uint32_t index = locals->count; index-- > 0;) {
@@ -108,4 +112,23 @@ struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t
             return block;
     }
     return gap;
+}
+
+struct ear_named_block ear_find_local(struct ear_locals *locals, uintptr_t address)
+{
+    if (!locals->may_be_unmapped)
+        return find_local(locals, address);
+    locals->readers++;
+    struct ear_named_block found = find_local(locals, address);
+    locals->readers--;
+    return found;
+}
+
+/* A reader may never come back, after a fork or a signal handler's jump. */
+void ear_forget_locals(struct ear_locals *locals)
+{
+    locals->count = 0;
+    struct ear_patience patience = {0};
+    while (locals->readers > 0 && !ear_has_waited(&patience, LONGEST_READER_WAIT_MS))
+        ear_syscall(SYS_sched_yield, 0, 0, 0, 0, 0);
 }

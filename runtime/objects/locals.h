@@ -16,9 +16,10 @@ struct ear_local {
     uint64_t token;
 };
 
-/* Other threads read the first two. */
+/* Other threads look up addresses here, and so read marks on this thread's stack. */
 struct ear_locals {
-    _Atomic uint32_t count;
+    _Atomic uint32_t count, readers;
+    _Atomic bool may_be_unmapped; /* else readers are not counted */
     struct ear_local items[EAR_MAX_LOCALS];
     uint32_t hooks; /* since `ticks` */
     uint64_t ticks;
@@ -28,6 +29,9 @@ struct ear_locals {
 int64_t ear_enter_frame(struct ear_thread *thread, const struct ear_receiver *list,
                         const struct ear_frame_mark *mark, uint64_t token);
 
-struct ear_named_block ear_find_local(const struct ear_locals *locals, uintptr_t address);
+struct ear_named_block ear_find_local(struct ear_locals *locals, uintptr_t address);
+
+/* For a thread that ends. Afterwards no other reads its stack. */
+void ear_forget_locals(struct ear_locals *locals);
 
 #endif

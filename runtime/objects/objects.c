@@ -313,6 +313,7 @@ void ear_note_stack(struct ear_thread *thread, bool is_main)
     objects->usual_stack_size =
         limit.rlim_cur < EAR_LARGEST_STACK ? limit.rlim_cur : DEFAULT_STACK_SIZE;
     objects->thread_pointer = (uintptr_t)ear_thread_pointer();
+    objects->locals.may_be_unmapped = !is_main;
     objects->stack_low = high - (is_main ? objects->usual_stack_size : 0);
     objects->stack_high = high;
 }

@@ -8,9 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "runtime/trace/checksum.h"
 #include "viewer/import/import.h"
 #include "viewer/report/command.h"
 
@@ -58,10 +56,10 @@ static void restore_checksums(unsigned char *bytes, size_t size)
             start++;
             continue;
         }
-        header.data_checksum = XXH64(bytes + data, header.data_size, 0);
+        header.data_checksum = ear_hash(bytes + data, header.data_size, 0);
         memcpy(bytes + start, &header, sizeof header);
-        header.checksum =
-            XXH64(bytes + start + sizeof header.checksum, data - start - sizeof header.checksum, 0);
+        header.checksum = ear_hash(bytes + start + sizeof header.checksum,
+                                   data - start - sizeof header.checksum, 0);
         memcpy(bytes + start, &header, sizeof header);
         start = data + header.data_size;
     }
@@ -100,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (file < 0 || dup2(file, TRACE_DESCRIPTOR) < 0)
         err(EXIT_FAILURE, "cannot make a file");
     close(file);
-    uint64_t choice = XXH64(bytes, size, 0);
+    uint64_t choice = ear_hash(bytes, size, 0);
     write_trace(bytes, size, choice >> 60 != 0);
     run(choice % ARRAY_SIZE(uses));
     return 0;
