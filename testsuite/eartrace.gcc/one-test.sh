@@ -38,7 +38,7 @@ selector_holds() {
 read_directives() {
     local line words selector
     while IFS= read -r line; do
-        if [[ $line =~ dg-(additional-)?options\ +\"([^\"]*)\"\ *(\{\ *target\ +(.*[^\ }])[\ }]*\})? ]]; then
+        if [[ $line =~ dg-(additional-)?options[\ {]+\"([^\"]*)\"\ *(\{\ *target\ +(.*[^\ }])[\ }]*\})? ]]; then
             read -ra words <<<"${BASH_REMATCH[2]}"
             selector=${BASH_REMATCH[4]}
             selector_holds "$selector" && options+=("${words[@]}")
