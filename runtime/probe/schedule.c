@@ -7,7 +7,8 @@
 #define BURST_ACCESSES 10
 #define LONGEST_DENSE_BURST 128
 #define WINDOW_SITES 4
-#define FEWEST_PROBED_WINDOWS 3
+/* More sites than L1 has ways, so that a burst can still show a crowded set. */
+#define FEWEST_PROBED_WINDOWS 6
 /* One window in so many is probed, at most: beyond the first, passing accesses over adds to the
    cost of a sample, but young slots are not held to a rate. */
 #define MOST_THINNING 4
