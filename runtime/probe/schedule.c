@@ -19,12 +19,9 @@
 
 /* A stratum holds at most one part in this many of what its slot has seen, which bounds the error
    of a total that ends inside one. Such young slots are sampled on top of the steered rate, so once
-   they have used up their allowance they get fewer parts, and those whose strata pass in a moment
-   grow up at once. */
+   they have used up their allowance they get fewer parts. */
 #define YOUNG_PARTS 16
-#define THRIFTY_PARTS 2
-#define HASTY_SAMPLES_PER_MS 8
-#define HASTY_GROWTH 4
+#define THRIFTY_PARTS 4
 #define YOUNG_ALLOWANCE 6000 /* samples */
 #define YOUNG_ALLOWANCE_PER_MS 2
 
@@ -82,11 +79,8 @@ static void steer(struct probe_schedule *schedule, uint64_t samples, uint64_t no
 static uint64_t longest_stratum(const struct probe_schedule *schedule,
                                 const struct probe_slot *slot)
 {
-    if (schedule->young_samples < YOUNG_ALLOWANCE)
-        return slot->units_seen / YOUNG_PARTS;
-    uint64_t elapsed = schedule->granted_ticks - slot->drawn_ticks;
-    bool is_hasty = elapsed * HASTY_SAMPLES_PER_MS < slot->probes * ear_run.ticks_per_ms;
-    return is_hasty ? slot->units_seen * HASTY_GROWTH : slot->units_seen / THRIFTY_PARTS;
+    return slot->units_seen /
+           (schedule->young_samples < YOUNG_ALLOWANCE ? YOUNG_PARTS : THRIFTY_PARTS);
 }
 
 /* Strata grow with the square root of a slot's units, so a loop with 1% of them gets 10% as many
@@ -134,7 +128,6 @@ static void draw_stratum(struct probe_schedule *schedule, struct probe_slot *slo
     resize_cell(slot);
     int64_t size = slot->cell_size;
     slot->cells = choose_cells(schedule, slot);
-    slot->drawn_ticks = schedule->granted_ticks;
     choose_windows(schedule, slot);
     int64_t lead = slot->accesses < LONG_BURST ? size / 2 + 1 : 1;
     slot->accesses = slot->probes = 0;

@@ -33,7 +33,6 @@ struct probe_slot {
     int64_t skip, lead, take, rest;
     uint64_t cells;
     uint64_t units_seen;
-    uint64_t drawn_ticks;
     uint32_t cell_size;        /* units */
     uint32_t accesses, probes; /* in the latest burst */
     /* Sites are numbered in windows of a few. A burst probes those whose number has these bits. */
