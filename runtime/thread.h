@@ -19,8 +19,8 @@ struct ear_thread {
     _Atomic enum ear_life life;
     uint32_t number; /* of the record */
     uint32_t id, os_thread;
-    bool has_borrowed_id; /* that of the record's last thread */
-    uint64_t seat;        /* its team's leader and its number there; 0: it is in none */
+    bool has_borrowed_id;  /* that of the record's last thread */
+    _Atomic uint64_t seat; /* its team's leader and its number there; 0: it is in none */
     uint64_t start_ticks;
     struct ear_queue queue;
 

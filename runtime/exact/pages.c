@@ -94,7 +94,7 @@ struct exact_visit *exact_begin_visit(struct exact_model *model, uint64_t number
     }
     struct exact_page *page = exact_page_at(number);
     struct exact_account *first = NULL;
-    page->number = number;
+    atomic_store_explicit(&page->number, number, memory_order_relaxed);
     if (!atomic_compare_exchange_strong(&page->first_toucher, &first, account) &&
         first->model != model)
         page->has_several_visitors = true;

@@ -15,7 +15,7 @@
 /* What all threads share. */
 struct exact_page {
     _Alignas(64) struct exact_account *_Atomic first_toucher; /* null: not touched */
-    uint64_t number;
+    _Atomic uint64_t number;                                  /* each visitor stores it */
     /* Lines, in `epoch`, as far as threads have ended it. */
     uint64_t touched, touched_by_several, written;
     struct exact_page *next_contended;
