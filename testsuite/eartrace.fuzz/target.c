@@ -56,10 +56,10 @@ static void restore_checksums(unsigned char *bytes, size_t size)
             start++;
             continue;
         }
-        header.data_checksum = ear_hash(bytes + data, header.data_size, 0);
+        header.data_checksum = ear_checksum(bytes + data, header.data_size);
         memcpy(bytes + start, &header, sizeof header);
-        header.checksum = ear_hash(bytes + start + sizeof header.checksum,
-                                   data - start - sizeof header.checksum, 0);
+        header.checksum = ear_checksum(bytes + start + sizeof header.checksum,
+                                       data - start - sizeof header.checksum);
         memcpy(bytes + start, &header, sizeof header);
         start = data + header.data_size;
     }
@@ -98,7 +98,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (file < 0 || dup2(file, TRACE_DESCRIPTOR) < 0)
         err(EXIT_FAILURE, "cannot make a file");
     close(file);
-    uint64_t choice = ear_hash(bytes, size, 0);
+    uint64_t choice = ear_checksum(bytes, size);
     write_trace(bytes, size, choice >> 60 != 0);
     run(choice % ARRAY_SIZE(uses));
     return 0;

@@ -2,7 +2,8 @@
 #include "viewer/model/ranks.h"
 
 #include <math.h>
-#include <string.h>
+
+#include "viewer/support/order.h"
 
 struct keyed_run {
     uint64_t key;
@@ -10,41 +11,16 @@ struct keyed_run {
     uint8_t fold;
 };
 
-/* Keys are in the order of their numbers. Adding 0 turns -0 into 0. */
-static uint64_t key_of(double number)
-{
-    uint64_t bits = 0;
-    memcpy(&bits, &(double){number + 0.0}, sizeof bits);
-    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
-}
-
-/* A byte at a time, which is several times faster than qsort. An even number of passes ends in
-   `items`. */
-static void sort_by_key(struct keyed_run *items, struct keyed_run *spare, size_t count)
-{
-    for (int shift = 0; shift < 64; shift += 8) {
-        size_t starts[256 + 1] = {0};
-        for (size_t index = 0; index < count; index++)
-            starts[(items[index].key >> shift & 255) + 1]++;
-        for (size_t byte = 1; byte < 256; byte++)
-            starts[byte] += starts[byte - 1];
-        for (size_t index = 0; index < count; index++)
-            spare[starts[items[index].key >> shift & 255]++] = items[index];
-        struct keyed_run *sorted = spare;
-        spare = items;
-        items = sorted;
-    }
-}
-
 struct place_in_order *order_runs(const struct runs *runs, enum basis basis, size_t counter)
 {
-    struct keyed_run *sorted = XNEWVEC(struct keyed_run, 2 * runs->count);
+    struct keyed_run *sorted = XNEWVEC(struct keyed_run, runs->count);
     for (uint32_t index = 0; index < runs->count; index++) {
         const struct run *run = &runs->items[index];
         double number = counter == NO_COUNTER ? run->target : rate_of(basis, run->inputs, counter);
-        sorted[index] = (struct keyed_run){key_of(number), index, run->fold};
+        sorted[index] = (struct keyed_run){real_key(number), index, run->fold};
     }
-    sort_by_key(sorted, sorted + runs->count, runs->count);
+    sort_by_keys(sorted, sizeof *sorted,
+                 (struct sorting){.count = runs->count, .width = 1, .find_keys = find_own_key});
     struct place_in_order *order = XNEWVEC(struct place_in_order, runs->count);
     for (size_t index = 0; index < runs->count; index++)
         order[index] = (struct place_in_order){sorted[index].run, sorted[index].fold,

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "runtime/trace/checksum.h"
 #include "viewer/support/numbering.h"
 
 #define FEWEST_RUNS 8
@@ -67,17 +68,6 @@ static int compare_runs(const void *first, const void *second, void *width)
                                   : memcmp(a->inputs, b->inputs, *(size_t *)width * sizeof(double));
 }
 
-static uint64_t key_with_bytes(uint64_t key, const void *bytes, size_t size)
-{
-    key = key_with(key, size + 1);
-    for (size_t start = 0; start < size; start += sizeof key) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + start, MIN(sizeof word, size - start));
-        key = key_with(key, word);
-    }
-    return key;
-}
-
 /* Without columns for it, runs with equal inputs are a group: a copy must not test its twin. The
    groups are dealt to the folds in the order of their targets, so each fold spans the range. */
 static void deal_groups(struct runs *runs, const struct dataset *data, const size_t *columns)
@@ -86,11 +76,11 @@ static void deal_groups(struct runs *runs, const struct dataset *data, const siz
     size_t *numbers = XNEWVEC(size_t, runs->count);
     for (size_t index = 0; index < runs->count; index++) {
         const struct run *run = &runs->items[index];
-        uint64_t key = key_with_bytes(0, run->inputs,
-                                      runs->groups.count ? 0 : input_count(runs) * sizeof(double));
+        size_t input_size = runs->groups.count ? 0 : input_count(runs) * sizeof(double);
+        uint64_t key = key_with(0, ear_checksum(run->inputs, input_size));
         for (size_t column = 0; column < runs->groups.count; column++) {
             const char *cell = dataset_cell(data, run->record, columns[column]);
-            key = key_with_bytes(key, cell, strlen(cell));
+            key = key_with(key, ear_checksum(cell, strlen(cell)));
         }
         numbers[index] = number_of(&groups, key);
     }
