@@ -212,11 +212,12 @@ static void pair_by_name(item_list *items, struct matching *matching)
 {
     for (size_t index = 0; index < items->count; index++) {
         struct item *old = &items->items[index];
-        uint64_t key = name_key(old->key, SIDE_NEW, old->name);
-        if (old->side != SIDE_OLD || old->partner != UNPAIRED ||
-            !numbering_has(&matching->names, key))
+        if (old->side != SIDE_OLD || old->partner != UNPAIRED)
             continue;
-        struct item *new = &items->items[number_of(&matching->names, key)];
+        size_t namesake = numbering_find(&matching->names, name_key(old->key, SIDE_NEW, old->name));
+        if (namesake == SIZE_MAX)
+            continue;
+        struct item *new = &items->items[namesake];
         if (new->partner == UNPAIRED)
             pair(&(struct group){.all = items->items}, old, new);
     }
@@ -258,10 +259,10 @@ uint64_t matched_identity(struct matching *matching, const struct query *query, 
         uint64_t name = place_identity(place, key);
         /* A global has the same name under both keys. */
         uint64_t known = name_key(key == KEY_MEMORY ? KEY_OBJECT : key, side, name);
-        bool matched = numbering_has(&matching->names, known);
+        size_t number = numbering_find(&matching->names, known);
+        bool matched = number != SIZE_MAX;
         identity = key_with(key_with(identity, matched),
-                            matched ? matching->identities.items[number_of(&matching->names, known)]
-                                    : name);
+                            matched ? matching->identities.items[number] : name);
     }
     return identity;
 }

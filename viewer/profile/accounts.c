@@ -120,10 +120,11 @@ static void limit_to_callers(struct reading *reading, struct account *account)
 {
     const struct region *caller = account->region;
     while (account->estimated && (caller = caller_of(reading->catalog, caller))) {
-        uint64_t key = key_of(caller, account->process, account->thread);
-        if (!numbering_has(&reading->numbers, key))
+        size_t number =
+            numbering_find(&reading->numbers, key_of(caller, account->process, account->thread));
+        if (number == SIZE_MAX)
             return;
-        const struct account *outer = &reading->accounts.items[number_of(&reading->numbers, key)];
+        const struct account *outer = &reading->accounts.items[number];
         for (size_t figure = FIGURE_TIME; figure < reading->profile->figure_count; figure++)
             if (outer->is_timed && figure != FIGURE_SELF_TIME && account->estimated >> figure & 1 &&
                 account->figures[figure] > outer->figures[figure])

@@ -133,10 +133,8 @@ static void settle_times(struct gathering *gathering)
 static size_t row_of_region(void *context, const struct region *region)
 {
     struct gathering *gathering = context;
-    uint64_t key = group_key(gathering, region);
-    return numbering_has(&gathering->rows, key) && !is_nested_in_its_row(gathering, region)
-               ? number_of(&gathering->rows, key)
-               : SIZE_MAX;
+    size_t row = numbering_find(&gathering->rows, group_key(gathering, region));
+    return row != SIZE_MAX && !is_nested_in_its_row(gathering, region) ? row : SIZE_MAX;
 }
 
 /* By path, callees in the order of their first calls. */
