@@ -92,9 +92,11 @@ static void merge(struct exact_model *model, bool expects_company)
     model->has_company = had_company;
 }
 
-/* For its own thread, which owes nothing now. */
-static void end_laziness(struct exact_hand_overs *hand_overs)
+/* For the model's own thread, which owes nothing afterwards. */
+static void merge_own(struct exact_model *model, bool expects_company)
 {
+    struct exact_hand_overs *hand_overs = &model->hand_overs;
+    merge(model, expects_company || hand_overs->is_lazy);
     if (!hand_overs->is_lazy)
         return;
     hand_overs->settled = hand_overs->put_off;
@@ -105,10 +107,8 @@ static void end_laziness(struct exact_hand_overs *hand_overs)
 static void drain_and_merge(struct ear_thread *thread, bool expects_company)
 {
     struct exact_model *model = drain_and_hold(thread);
-    if (model) {
-        merge(model, expects_company || model->hand_overs.is_lazy);
-        end_laziness(&model->hand_overs);
-    }
+    if (model)
+        merge_own(model, expects_company);
     exact_thread_of(thread)->has_unmerged = false;
     let_go(model);
 }
@@ -126,7 +126,6 @@ void exact_hand_over(void *thread)
 
 static void close_model(struct exact_model *model)
 {
-    exact_merge_epoch(model);
     exact_give_up_model(model);
     exact_unlock(&model->lock);
 }
@@ -136,8 +135,7 @@ void exact_end_thread(void *thread)
     exact_settle_hand_overs(thread);
     struct exact_model *model = drain_and_hold(thread);
     if (model) {
-        merge(model, model->hand_overs.is_lazy);
-        end_laziness(&model->hand_overs);
+        merge_own(model, false);
         close_model(model);
         return;
     }
@@ -201,6 +199,7 @@ void exact_close_all_models(void)
             continue;
         }
         run_log(model, exact_end_of_whole_entries(model));
+        exact_merge_epoch(model);
         close_model(model);
     }
 }
