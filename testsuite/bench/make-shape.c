@@ -92,7 +92,7 @@ static struct ear_sample sample_of(const struct shape *shape, uint64_t loop, uin
 static void write_samples(struct ear_encoder *encoder, const struct shape *shape)
 {
     struct ear_sample_batch *batch = ear_sample_batch_init(
-        xmalloc(ear_sample_batch_size()),
+        xcalloc(1, ear_sample_batch_size()),
         EAR_COLUMN_BIT(EAR_COLUMN_LATENCY) | EAR_COLUMN_BIT(EAR_COLUMN_NEW_LINES));
     uint64_t loops = shape->sites / LOOP_SITES;
     for (uint64_t burst = 0; burst < shape->samples / BURST; burst++) {
